@@ -1,0 +1,139 @@
+/** Between lists of sequences and padded batches. */
+
+import * as wasm from '#bindings';
+import { KIND, viewAs } from '../core/arrays.js';
+import { Call, named } from '../core/call.js';
+import { ElementWriter } from '../core/elements.js';
+import { within } from '../error.js';
+import { findTensor, integers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
+import { ABSENT, checkedLength, choice, dtype, flag, integer, listOf, optional, options, or, scalar } from '../read/values.js';
+import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
+import type { BatchFirstOption } from './packing.js';
+
+/** One end of a sequence. */
+export type Side = 'left' | 'right';
+
+interface PaddingOptions {
+  /** @defaultValue 0 */
+  paddingValue?: Scalar | undefined;
+  /** @defaultValue `'right'` */
+  paddingSide?: Side | undefined;
+}
+
+/** The options of {@link padSequence}. */
+export interface PadSequenceOptions<D extends DType = DType> extends BatchFirstOption, PaddingOptions, OutOption<D> {}
+
+/** The options of {@link padBatch}. */
+export interface PadBatchOptions<D extends DType = DType, M extends DType = DType> extends PaddingOptions {
+  /** The axis that the sequences differ along. @defaultValue 0 */
+  axis?: number | bigint | undefined;
+  /** The padded length. @defaultValue the longest, rounded up to `multipleOf`, then cut to `maxLength` */
+  length?: number | bigint | null | undefined;
+  maxLength?: number | bigint | null | undefined;
+  multipleOf?: number | bigint | null | undefined;
+  /** The end to cut from a sequence that is too long. Without it, such a sequence is an error. */
+  truncate?: Side | null | undefined;
+  /** Integers are converted to it exactly. @defaultValue the tensors' own, or `'int64'` for lists */
+  dtype?: D | undefined;
+  /** @defaultValue `'int64'` */
+  maskDtype?: M | undefined;
+}
+
+/** A model's batch. */
+export interface Batch<D extends DType = DType, M extends DType = DType> {
+  /** The sequences, with the batch axis first. */
+  padded: Tensor<D>;
+  /** `[batch, length]`: 1 over data and 0 over padding. */
+  mask: Tensor<M>;
+  /** Each sequence's length, after cutting. */
+  lengths: number[];
+}
+
+type TokenIds = readonly (number | bigint)[];
+type BatchDType<T> = [Exclude<T, TokenIds>] extends [never] ? 'int64' : DTypeOf<Exclude<T, TokenIds>>;
+
+const side = choice(['right', 'left']);
+const PADDING = { paddingValue: or(0, scalar), paddingSide: or('right', side) };
+const padSequenceOptions = options({ batchFirst: or(false, flag), ...PADDING, out });
+
+/**
+ * Stacks sequences, padded to the longest, like `torch.nn.utils.rnn.pad_sequence`.
+ * @example padSequence([tensor([1, 2]), tensor([3])], { batchFirst: true }); // [[1, 2], [3, 0]]
+ */
+export function padSequence<T extends TensorLike>(
+  sequences: readonly T[],
+  options?: PadSequenceOptions<DTypeOf<T>>,
+): Tensor<DTypeOf<T>> {
+  const call = new Call('padSequence').read('sequences', tensors, sequences);
+  return call.read('options', padSequenceOptions, options).run(wasm.padSequence).result();
+}
+
+const unpadOptions = options({ batchFirst: or(false, flag) });
+
+/**
+ * Cuts each sequence out of a batch that is padded on the right: the inverse of {@link padSequence}.
+ * @example unpadSequence(tensor([[1, 2], [3, 0]]), [2, 1], { batchFirst: true }); // [[1, 2], [3]]
+ */
+export function unpadSequence<T extends TensorLike>(
+  padded: T,
+  lengths: Integers,
+  options?: BatchFirstOption,
+): Tensor<DTypeOf<T>>[] {
+  const call = new Call('unpadSequence').read('padded', tensor, padded).read('options', unpadOptions, options);
+  return call.read('lengths', integers, lengths).run(wasm.unpadSequence).results as Tensor<DTypeOf<T>>[];
+}
+
+const padBatchOptions = options({
+  axis: or(0, integer),
+  dtype: optional(dtype),
+  ...PADDING,
+  length: optional(integer),
+  maxLength: optional(integer),
+  multipleOf: optional(integer),
+  truncate: optional(side),
+  maskDtype: or('int64', dtype),
+});
+
+/**
+ * Turns token lists, or tensors that differ along one axis, into a padded batch and its mask.
+ * @example padBatch([[4, 5], [6]]); // padded [[4n, 5n], [6n, 0n]], mask [[1n, 1n], [1n, 0n]], lengths [2, 1]
+ */
+export function padBatch<T extends TensorLike | TokenIds, D extends DType = BatchDType<T>, M extends DType = 'int64'>(
+  sequences: readonly T[],
+  options?: PadBatchOptions<D, M>,
+): Batch<NoInfer<D>, NoInfer<M>> {
+  const values: ArrayLike<unknown>[] = [];
+  const readSequences = listOf('an array of token lists or tensors', (call, sequence, index) => {
+    if (Array.isArray(sequence)) {
+      call.numbers.push(ABSENT, checkedLength(sequence));
+      values.push(sequence);
+    } else {
+      const found = findTensor(sequence);
+      pushTensor(call, found, index);
+      values.push(found.data);
+    }
+  });
+  const call = new Call('padBatch').read('options', padBatchOptions, options);
+  const [padded, mask] = call.read('sequences', readSequences, sequences).run(wasm.padBatch).results as [Tensor<D>, Tensor<M>];
+  named('padBatch', 'sequences', () => convert(values, call.list(1), padded));
+  return { padded, mask, lengths: call.list(0) };
+}
+
+/** Writes the sequences that are not of the batch's dtype, where Rust says that they go. */
+function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[], padded: Tensor): void {
+  if (walks.length === 0) return;
+  const kind = KIND[padded.dtype];
+  const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exactIntegers: true });
+  for (let at = 0; at < walks.length; ) {
+    const next = (): number => walks[at++] as number;
+    const [index, src, dst, run, count, srcStride, dstStride] = [next(), next(), next(), next(), next(), next(), next()];
+    try {
+      for (let row = 0; row < count; row++) {
+        const start = src + row * srcStride;
+        writer.write(values[index] as ArrayLike<unknown>, start, start + run, dst + row * dstStride);
+      }
+    } catch (thrown) {
+      throw within(index, thrown);
+    }
+  }
+}

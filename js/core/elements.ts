@@ -1,0 +1,109 @@
+/**
+ * JavaScript values into typed arrays, and back. Only JavaScript can read its own arrays.
+ *
+ * A value is stored and read back. One that changed on the way goes to Rust, which has the rule:
+ * it rounds the value, or says why the dtype can't hold it.
+ */
+
+import * as exports from '#bindings';
+import { mismatch, Refusal, show, within } from '../error.js';
+import { scalar } from '../read/values.js';
+import type { Scalar } from '../types.js';
+import { bufferOf, type Elements, KIND, type Kind } from './arrays.js';
+import { Call } from './call.js';
+import { wasm } from './runtime.js';
+
+export interface WriteRules {
+  /** Whether an integer that a float dtype would round is an error. */
+  readonly exactIntegers?: boolean;
+  /** The `typeof` that the dtype was inferred from, which every value must then have. */
+  readonly onlyType?: string | undefined;
+}
+
+/** Fills a new, zeroed array. */
+export class ElementWriter {
+  readonly #isFloat: boolean;
+  /** For a 64-bit integer dtype, the array as 32-bit words. */
+  readonly #words: Int32Array | undefined;
+
+  constructor(
+    readonly kind: Kind,
+    readonly data: Elements,
+    readonly rules: WriteRules,
+  ) {
+    this.#isFloat = kind.dtype.startsWith('float');
+    if (kind.shift === 3 && !this.#isFloat) this.#words = new Int32Array(bufferOf(data));
+  }
+
+  /** Writes `values[start..end]` from element `at` on. */
+  write(values: ArrayLike<unknown>, start: number, end: number, at: number): void {
+    const { data, kind, rules } = this;
+    const words = rules.onlyType ? undefined : this.#words;
+    let index = start;
+    try {
+      if (words) {
+        // A token id is its own low word, so it needs no bigint.
+        for (let word = 2 * at; index < end; index++, word += 2) {
+          const value = values[index];
+          if (typeof value === 'number' && (value & 0x7fffffff) === value) words[word] = value;
+          else this.writeOne(value, word / 2);
+        }
+      } else if (kind === KIND.bool || kind === KIND.float16 || this.#words) {
+        for (; index < end; index++) this.writeOne(values[index], at++);
+      } else {
+        const rounds = this.#isFloat && !rules.exactIntegers;
+        for (; index < end; index++, at++) {
+          const value = values[index];
+          if (typeof value === 'number') {
+            data[at] = value;
+            if (rounds || data[at] === value) continue;
+          }
+          this.writeOne(value, at);
+        }
+      }
+    } catch (thrown) {
+      throw within(index, thrown);
+    }
+  }
+
+  writeOne(value: unknown, at: number): void {
+    const { data, kind, rules } = this;
+    const isScalar = typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean';
+    if (!isScalar) throw mismatch(value, 'a number', Array.isArray(value) ? 'INVALID_SHAPE' : 'INVALID_ARGUMENT');
+    if (rules.onlyType && typeof value !== rules.onlyType) {
+      throw mismatch(value, `a ${rules.onlyType} like the first value, unless a dtype is given`);
+    }
+    const number = Number(value);
+    if (this.#words) {
+      const integer = typeof value === 'bigint' || Number.isInteger(number) ? BigInt(value) : undefined;
+      const wide = data as unknown as BigInt64Array;
+      wide[at] = integer ?? 0n;
+      if (wide[at] !== integer) this.#encode(value, at);
+    } else {
+      data[at] = kind === KIND.float16 ? wasm().float16Bits(number) : kind === KIND.bool ? number & 1 : number;
+      const roundedTwice = typeof value === 'bigint' && !Number.isSafeInteger(number);
+      if (roundedTwice || (!this.#isFloat && data[at] !== number)) this.#encode(value, at);
+      if (this.#isFloat && rules.exactIntegers && Number.isInteger(number)) this.#checkExact(BigInt(value), at);
+    }
+  }
+
+  #encode(value: unknown, at: number): void {
+    const call = new Call('');
+    call.numbers.push(this.kind.code);
+    scalar(call, value);
+    new Uint8Array(bufferOf(this.data)).set(call.attempt(exports.encodeElement).list(0), at << this.kind.shift);
+  }
+
+  #checkExact(integer: bigint, at: number): void {
+    const held = readElement(this.kind, this.data, at) as number;
+    if (Number.isFinite(held) && BigInt(held) === integer) return;
+    const text = `is ${show(Number(integer))}, which ${this.kind.dtype} can't hold exactly; use a wider dtype`;
+    throw new Refusal('INVALID_ARGUMENT', text, { value: integer, dtype: this.kind.dtype });
+  }
+}
+
+/** One element, as users see it. `data` is of the plain class of `kind`. */
+export function readElement(kind: Kind, data: Elements, at: number): Scalar {
+  const element = data[at] as number;
+  return kind === KIND.bool ? element !== 0 : kind === KIND.float16 ? wasm().float16Value(element) : element;
+}

@@ -1,0 +1,132 @@
+/** Readers of numbers, words and options. They check types; Rust checks values. */
+
+import { DTYPES } from '../core/arrays.js';
+import { Call, type Reader } from '../core/call.js';
+import { type ErrorCode, mismatch, Refusal, show, within } from '../error.js';
+
+/** The most entries in a list that goes in or comes out. Engines' arrays end soon after. */
+export const MAX_LIST = 2 ** 26;
+
+/** How an absent value crosses. */
+export const ABSENT = Number.NaN;
+
+export function toInteger(value: unknown): number {
+  if (Number.isInteger(value)) return value as number;
+  if (typeof value !== 'bigint') throw mismatch(value, 'an integer');
+  // Past 2^53 this rounds, but such an integer is only ever clamped or refused.
+  return Math.max(-Number.MAX_VALUE, Math.min(Number(value), Number.MAX_VALUE));
+}
+
+export const integer: Reader = (call, value) => {
+  call.numbers.push(toInteger(value));
+};
+
+export const flag: Reader = (call, value) => {
+  if (typeof value !== 'boolean') throw mismatch(value, 'true or false');
+  call.numbers.push(value ? 1 : 0);
+};
+
+export const text: Reader = (call, value) => {
+  if (typeof value !== 'string') throw mismatch(value, 'a string');
+  call.texts ??= [];
+  call.texts.push(value);
+};
+
+/** A number, or a bigint as its high and low words, so that all 64 bits arrive. */
+export const scalar: Reader = (call, value) => {
+  if (typeof value === 'bigint' && value >= -(2n ** 63n) && value < 2n ** 64n) {
+    call.numbers.push(Number(value >> 32n), Number(BigInt.asUintN(32, value)));
+  } else if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') {
+    // Just under -2^63, a bigint would round to a number that int64 holds.
+    const nudge = typeof value === 'bigint' && Number(value) === -(2 ** 63) ? 2048 : 0;
+    call.numbers.push(ABSENT, Number(value) - nudge);
+  } else {
+    throw mismatch(value, 'a number, a bigint or a boolean');
+  }
+};
+
+/** One of some words, as its place among them. Rust lists its choices in the same order. */
+export function choice(words: readonly string[], code?: ErrorCode): Reader {
+  return (call, value) => {
+    const index = words.indexOf(value as string);
+    if (index < 0) throw mismatch(value, `one of ${words.map(show).join(', ')}`, code);
+    call.numbers.push(index);
+  };
+}
+
+export const dtype: Reader = choice(DTYPES, 'INVALID_DTYPE');
+
+export function optional(reader: Reader): Reader {
+  return (call, value) => {
+    if (value === undefined || value === null) call.numbers.push(ABSENT);
+    else reader(call, value);
+  };
+}
+
+export function or(fallback: unknown, reader: Reader): Reader {
+  return (call, value) => reader(call, value === undefined ? fallback : value);
+}
+
+/** The length of an array, read once. */
+export function checkedLength(list: ArrayLike<unknown>): number {
+  const { length } = list;
+  if (!Number.isInteger(length) || length < 0) throw within('length', mismatch(length, 'a count'));
+  if (length > MAX_LIST) throw new Refusal('TOO_LARGE', `has ${length} entries; the most is ${MAX_LIST}`, { length });
+  return length;
+}
+
+/** An array of anything. `reader` is also given each item's index. */
+export function listOf(expected: string, reader: (call: Call, item: unknown, index: number) => void): Reader {
+  return (call, value) => {
+    if (!Array.isArray(value)) throw mismatch(value, expected);
+    const length = checkedLength(value);
+    call.numbers.push(length);
+    let index = 0;
+    try {
+      for (; index < length; index++) reader(call, value[index], index);
+    } catch (thrown) {
+      throw within(index, thrown);
+    }
+  };
+}
+
+/** An object with only these properties, which are read in this order. */
+export function record(table: Record<string, Reader>): Reader {
+  const names = Object.keys(table);
+  const readers = Object.values(table);
+  return (call, value) => {
+    if (!isPlain(value)) throw mismatch(value, `an object such as { ${names.join(', ')} }`);
+    for (const name in value) {
+      if (!names.includes(name)) throw unknownName(name, names);
+    }
+    let index = 0;
+    try {
+      for (; index < names.length; index++) (readers[index] as Reader)(call, value[names[index] as string]);
+    } catch (thrown) {
+      throw within(names[index] as string, thrown);
+    }
+  };
+}
+
+/** A {@link record} that may be left out. */
+export function options(table: Record<string, Reader>): Reader {
+  const read = record(table);
+  let defaults: readonly number[] | undefined;
+  return (call, value) => {
+    if (value !== undefined && value !== null) return read(call, value);
+    defaults ??= new Call('').read('options', read, {}).numbers;
+    for (const number of defaults) call.numbers.push(number);
+  };
+}
+
+/** Whether its properties are what it holds: an array, a `Map` or a promise would pass for empty. */
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value) && !('then' in value);
+}
+
+function unknownName(name: string, names: readonly string[]): Refusal {
+  const bare = (word: string): string => word.replace(/[\s_-]/g, '').toLowerCase();
+  const meant = names.find((known) => bare(known) === bare(name));
+  const hint = meant ? `did you mean ${meant}?` : `the known ones are ${names.join(', ')}`;
+  return new Refusal('INVALID_ARGUMENT', `has an unknown option ${show(name)}; ${hint}`, { option: name });
+}

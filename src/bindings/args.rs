@@ -1,0 +1,180 @@
+//! Reads a call's arguments, which the wrapper has flattened to a stream of numbers.
+//!
+//! They cross as `f64`, because an `i32` parameter wraps in silence. NaN stands for an absent value,
+//! and a list is its length and then its entries. `js/readers.ts` writes the stream.
+
+use super::Caller;
+use crate::error::{Result, ensure};
+use crate::ops::{Parts, check_text_length};
+use crate::shape::{PerAxis, check_rank};
+use crate::{DType, Layout, Scalar};
+
+/// The most entries in a list of bounds, axes or pads. No valid one comes near it.
+const MAX_ENTRIES: usize = 256;
+
+/// Room to read into, so that a small call allocates nothing for its arguments.
+pub struct Scratch {
+    block: [f64; 1024],
+    /// Enough for two shapes and three lists.
+    lists: [i64; 4 * MAX_ENTRIES],
+}
+
+impl Scratch {
+    pub const fn new() -> Self {
+        Self { block: [0.0; 1024], lists: [0; 4 * MAX_ENTRIES] }
+    }
+}
+
+pub struct Args<'a> {
+    pub caller: &'a Caller,
+    block: &'a mut [f64; 1024],
+    unread: std::ops::Range<usize>,
+    lists: &'a mut [i64],
+}
+
+impl<'a> Args<'a> {
+    pub fn new(caller: &'a Caller, scratch: &'a mut Scratch) -> Self {
+        Self { caller, block: &mut scratch.block, unread: 0..0, lists: &mut scratch.lists }
+    }
+
+    #[inline(never)]
+    pub fn number(&mut self) -> f64 {
+        if self.unread.is_empty() {
+            self.unread = 0..self.caller.next_numbers(self.block.as_mut_ptr(), self.block.len());
+        }
+        self.unread.start += 1;
+        self.block[self.unread.start - 1]
+    }
+
+    /// Saturates, which only a bound that means "the end" or a size that is too large can notice.
+    #[inline(never)]
+    pub fn integer(&mut self) -> i64 {
+        (self.number() as i64).max(-i64::MAX)
+    }
+
+    #[inline(never)]
+    pub fn optional(&mut self) -> Option<i64> {
+        Some(self.number()).filter(|number| !number.is_nan()).map(|number| number as i64)
+    }
+
+    pub fn flag(&mut self) -> bool {
+        self.number() != 0.0
+    }
+
+    /// One of `choices`, in the order of the wrapper's table.
+    pub fn choice<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.integer() as usize]
+    }
+
+    pub fn optional_choice<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+        self.optional().map(|index| choices[index as usize])
+    }
+
+    pub fn dtype(&mut self) -> DType {
+        self.choice(&DType::ALL)
+    }
+
+    /// A number, or the high and low words of a bigint.
+    pub fn scalar(&mut self) -> Scalar {
+        let (high, low) = (self.optional(), self.number());
+        match high {
+            None => Scalar::Float(low),
+            Some(high @ ..0x8000_0000) => Scalar::Int(high << 32 | low as i64),
+            Some(high) => Scalar::Uint((high as u64) << 32 | low as u64),
+        }
+    }
+
+    pub fn text(&mut self, argument: &str) -> Result<String> {
+        let text = self.caller.next_text();
+        check_text_length(argument, text.length() as usize)?;
+        Ok(text.into())
+    }
+
+    /// The length of a list with about one entry for each axis.
+    pub fn count(&mut self, argument: &str) -> Result<Option<usize>> {
+        let count = self.optional().map(|count| count as usize);
+        let entries = count.unwrap_or(0);
+        ensure!(
+            entries <= MAX_ENTRIES / 2,
+            InvalidRank,
+            "{} has {} entries, but a tensor has at most 32 axes",
+            argument,
+            entries
+        );
+        Ok(count)
+    }
+
+    #[inline(never)]
+    fn take(&mut self, count: usize) -> &'a [i64] {
+        let (list, rest) = std::mem::take(&mut self.lists).split_at_mut(count);
+        self.lists = rest;
+        list.iter_mut().for_each(|entry| *entry = self.integer());
+        list
+    }
+
+    pub fn optional_list(&mut self, argument: &str) -> Result<Option<&'a [i64]>> {
+        Ok(self.count(argument)?.map(|count| self.take(count)))
+    }
+
+    pub fn list(&mut self, argument: &str) -> Result<&'a [i64]> {
+        Ok(self.optional_list(argument)?.unwrap_or(&[]))
+    }
+
+    pub fn pads(&mut self) -> Result<&'a [[i64; 2]]> {
+        let count = self.count("pads")?.unwrap_or(0);
+        Ok(self.take(2 * count).as_chunks().0)
+    }
+
+    /// A list of any length, which is never held whole.
+    pub fn long_list(&mut self) -> impl ExactSizeIterator<Item = i64> {
+        (0..self.integer() as usize).map(|_| self.integer())
+    }
+
+    pub fn shape(&mut self) -> Result<&'a [i64]> {
+        let rank = self.rank()?;
+        Ok(self.take(rank))
+    }
+
+    fn rank(&mut self) -> Result<usize> {
+        let rank = self.integer() as usize;
+        check_rank(rank)?;
+        Ok(rank)
+    }
+
+    /// A tensor: its dtype, its shape and the length of its data.
+    #[inline(never)]
+    pub fn tensor(&mut self) -> Result<Layout<'a>> {
+        let (dtype, shape) = (self.dtype(), self.shape()?);
+        self.filled(dtype, shape)
+    }
+
+    fn filled<'b>(&mut self, dtype: DType, shape: &'b [i64]) -> Result<Layout<'b>> {
+        let (layout, length) = (Layout::new(dtype, shape)?, self.integer());
+        ensure!(
+            layout.numel() as i64 == length,
+            InvalidShape,
+            "shape {} needs {} elements, but data has {}",
+            shape,
+            elements = layout.numel(),
+            length,
+        );
+        Ok(layout)
+    }
+
+    /// Any number of tensors. One with no dtype is a list of token ids, and has only a length.
+    #[inline(never)]
+    pub fn parts(&mut self, axis: i64) -> Result<Parts> {
+        let (mut parts, mut shape) = (Parts::new(axis), PerAxis::new());
+        for index in 0..self.integer() {
+            match self.optional_choice(&DType::ALL) {
+                None => parts.push_shape(&[self.integer()], None),
+                Some(dtype) => {
+                    shape.clear();
+                    (0..self.rank()?).for_each(|_| shape.push(self.integer()));
+                    parts.push(self.filled(dtype, &shape).map_err(|error| error.with("index", &index))?)
+                }
+            }?;
+        }
+        Ok(parts)
+    }
+}

@@ -1,0 +1,69 @@
+//! The edge with JavaScript. Each export reads its arguments, builds an op, and runs it.
+//!
+//! An export takes a [`caller::Caller`], which is the wrapper's own object and never a user's.
+//! Errors go back through it as values, because an exception that unwinds wasm leaks its stack.
+
+mod args;
+mod caller;
+mod sequences;
+mod shapes;
+mod tensors;
+
+use crate::error::Result;
+use crate::stream::{Stream, WINDOW_BYTES};
+use crate::{Op, Tuning};
+use args::Args;
+use caller::Caller;
+use std::cell::RefCell;
+
+/// Aligned to a cache line, and so to every element that JavaScript views it as.
+#[repr(align(64))]
+struct Window([u8; WINDOW_BYTES]);
+
+thread_local! {
+    static WINDOW: RefCell<Window> = const { RefCell::new(Window([0; WINDOW_BYTES])) };
+    static SCRATCH: RefCell<args::Scratch> = const { RefCell::new(args::Scratch::new()) };
+}
+
+/// Runs the body of an export, and reports its error.
+#[inline(never)]
+fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
+    #[cfg(debug_assertions)]
+    console_error_panic_hook::set_once();
+    if let Err(error) = SCRATCH.with_borrow_mut(|scratch| body(&mut Args::new(caller, scratch))) {
+        caller.report(&error);
+    }
+}
+
+/// Has the caller allocate the results, or take `out`, and then writes them.
+#[inline(never)]
+fn execute(mut caller: &Caller, op: &dyn Op) -> Result<()> {
+    let (mut zeroed, mut allocated) = (true, true);
+    op.results(&mut |layout| {
+        match allocated.then(|| caller.allocate_result(layout)).flatten() {
+            Some(fresh) => zeroed &= fresh,
+            None => allocated = false,
+        }
+        Ok(())
+    })?;
+    // If not, the caller holds the reason, and throws it on return.
+    if allocated {
+        WINDOW.with_borrow_mut(|window| {
+            op.run(&mut Stream::new(&mut caller, &mut window.0, Tuning::DEFAULT, zeroed))
+        });
+    }
+    Ok(())
+}
+
+/// Declares exports whose bodies read their [`Args`] and may fail.
+macro_rules! exports {
+    ($(fn $name:ident($args:ident) $body:block)*) => {$(
+        #[allow(non_snake_case, reason = "JavaScript calls it")]
+        #[wasm_bindgen::prelude::wasm_bindgen]
+        pub fn $name(caller: &super::Caller) {
+            super::serve(caller, |$args| $body);
+        }
+    )*};
+}
+
+use exports;

@@ -1,0 +1,31 @@
+//! Adds one dense array to another. Broadcasting has been done by then, as a move.
+
+use super::float16::{narrow, widen};
+use crate::DType;
+use crate::simd::*;
+
+/// `sums[i] += addends[i]`, for whole vectors of `dtype`. Integers wrap.
+#[inline(never)]
+#[allow(clippy::redundant_closure, reason = "an intrinsic does not implement `Fn`")]
+pub fn add(dtype: DType, sums: &mut [u8], addends: &[u8]) {
+    match (dtype, dtype.width()) {
+        (DType::Float16, _) => combine(sums, addends, |a, b| {
+            // NumPy adds in float32 too.
+            let (a, b) = (widen(a), widen(b));
+            narrow([f32x4_add(a[0], b[0]), f32x4_add(a[1], b[1])])
+        }),
+        (DType::Float32, _) => combine(sums, addends, |a, b| f32x4_add(a, b)),
+        (DType::Float64, _) => combine(sums, addends, |a, b| f64x2_add(a, b)),
+        (_, 1) => combine(sums, addends, |a, b| u8x16_add(a, b)),
+        (_, 2) => combine(sums, addends, |a, b| u16x8_add(a, b)),
+        (_, 4) => combine(sums, addends, |a, b| i32x4_add(a, b)),
+        _ => combine(sums, addends, |a, b| u64x2_add(a, b)),
+    }
+}
+
+#[inline(always)]
+fn combine(sums: &mut [u8], addends: &[u8], add: impl Fn(v128, v128) -> v128) {
+    for (sum, addend) in sums.as_chunks_mut().0.iter_mut().zip(addends.as_chunks().0) {
+        *sum = to_bytes(add(from_bytes(sum), from_bytes(addend)));
+    }
+}

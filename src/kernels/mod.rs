@@ -1,0 +1,94 @@
+//! The loops that run inside the window. Those that only move bytes know widths, not dtypes.
+//!
+//! Each entry point is safe. It checks once that everything it will touch lies in the buffer, and
+//! panics otherwise, which would be a fault in the planner. The loops then run unchecked.
+
+#![allow(unsafe_code)]
+
+mod add;
+mod float16;
+mod rows;
+mod shuffle;
+mod transpose;
+
+pub use add::add;
+pub use rows::{RowTable, copy_by_table};
+
+use crate::plan::kernel::{Kernel, VECTOR, choose};
+use crate::plan::walk::{Axis, Walk, for_each_offset};
+
+/// Bytes past the end of a walk that a kernel may read, or write back unchanged.
+pub const SLACK: usize = VECTOR as usize;
+
+/// Runs `walk`, whose source and destination are both in `buffer`.
+pub fn run(buffer: &mut [u8], walk: &mut Walk, vectors: bool) {
+    let kernel = choose(walk, vectors);
+    assert!(fits(buffer, walk.src, walk, |axis| axis.src) && fits(buffer, walk.dst, walk, |axis| axis.dst));
+    let base = buffer.as_mut_ptr();
+    let inner_loops = match &kernel {
+        Kernel::Copy | Kernel::Transpose => 2,
+        Kernel::Fill { .. } => 3,
+        Kernel::Shuffle(shuffle) => shuffle.depth + 1,
+    };
+    for_each_offset(walk.outer(inner_loops), walk.src, walk.dst, &mut |src, dst| {
+        let (run, loop_at) = (walk.run as usize, |depth| Loop::from(walk.axis(depth)));
+        // SAFETY: every run of the walk, with `SLACK` bytes after it, lies in `buffer` (checked
+        // above). `choose` matched the kernel to the loops that it is given here.
+        unsafe {
+            let (src, dst) = (base.add(src as usize).cast_const(), base.add(dst as usize));
+            match &kernel {
+                Kernel::Copy => rows::copy(src, dst, run, [loop_at(0), loop_at(1)]),
+                Kernel::Fill { bytes } => {
+                    rows::fill(src, dst, run, *bytes as usize, [loop_at(1), loop_at(2)])
+                }
+                Kernel::Transpose => transpose::transpose(src, dst, run, loop_at(0), loop_at(1)),
+                Kernel::Shuffle(plan) => shuffle::shuffle(src, dst, plan, loop_at(plan.depth)),
+            }
+        }
+    });
+}
+
+/// Whether one side of a walk, and the slack after it, lies in `buffer`.
+#[inline(always)]
+fn fits(buffer: &[u8], offset: i64, walk: &Walk, stride: fn(&Axis) -> i64) -> bool {
+    // A negative stride reaches below the offset: three f32 from byte 8 by -4 span 0..12.
+    let (mut low, mut high) = (offset, offset + walk.run);
+    for axis in &walk.axes {
+        let reach = (axis.len - 1) * stride(axis);
+        low += reach.min(0);
+        high += reach.max(0);
+    }
+    low >= 0 && high + SLACK as i64 <= buffer.len() as i64
+}
+
+/// An [`Axis`] that has been checked against a buffer, in the machine's own integers.
+#[derive(Clone, Copy)]
+struct Loop {
+    len: usize,
+    src: isize,
+    dst: isize,
+}
+
+impl From<Axis> for Loop {
+    fn from(axis: Axis) -> Self {
+        Self { len: axis.len as usize, src: axis.src as isize, dst: axis.dst as isize }
+    }
+}
+
+impl Loop {
+    /// Calls `visit` with both addresses at each index.
+    #[inline(always)]
+    fn each(self, mut src: *const u8, mut dst: *mut u8, mut visit: impl FnMut(*const u8, *mut u8)) {
+        for _ in 0..self.len {
+            visit(src, dst);
+            (src, dst) = (src.wrapping_offset(self.src), dst.wrapping_offset(self.dst));
+        }
+    }
+
+    /// Both addresses at one index.
+    #[inline(always)]
+    fn at(self, index: usize, src: *const u8, dst: *mut u8) -> (*const u8, *mut u8) {
+        let index = index as isize;
+        (src.wrapping_offset(index * self.src), dst.wrapping_offset(index * self.dst))
+    }
+}

@@ -1,0 +1,197 @@
+//! Copies and fills of whole runs, wherever a pair of loops or a table puts them.
+//!
+//! The plain loop is `for each place { copy(src, dst, run) }`. A call to `memcpy` costs more than a
+//! short run does, so the run's length picks the loop, once. A run that is not a power of two is
+//! two pieces that overlap: 13 bytes are bytes 0..8 and 5..13.
+
+use super::Loop;
+use crate::simd::{from_bytes, load, store, u8x16_swizzle, v128};
+
+/// From this length up, the runtime's own copy, with its wider registers, is faster.
+const BULK_BYTES: usize = 384;
+
+/// The source and destination of each run.
+trait Places: Copy {
+    fn each(self, visit: impl FnMut(*const u8, *mut u8));
+}
+
+#[derive(Clone, Copy)]
+struct Strided(*const u8, *mut u8, [Loop; 2]);
+
+impl Places for Strided {
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
+        let Self(src, dst, [inner, outer]) = self;
+        outer.each(src, dst, |src, dst| inner.each(src, dst, &mut visit));
+    }
+}
+
+/// Rows that are consecutive on one side, and placed by a table on the other.
+#[derive(Clone, Copy)]
+struct Tabled<'a, const GATHER: bool>(*mut u8, &'a RowTable<'a>);
+
+impl<const GATHER: bool> Places for Tabled<'_, GATHER> {
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
+        let Self(base, &RowTable { places, row, steps, first, step_stride, packed, .. }) = self;
+        let mut packed = base.wrapping_add(packed);
+        for step in 0..steps {
+            let line = base.wrapping_add(first + step * step_stride);
+            for &place in places {
+                let spread = line.wrapping_add(place as usize);
+                if GATHER {
+                    visit(spread, packed)
+                } else {
+                    visit(packed, spread)
+                }
+                packed = packed.wrapping_add(row);
+            }
+        }
+    }
+}
+
+/// Where the bytes of a run come from.
+trait Content: Copy {
+    /// Whether long runs can be left to the runtime's copy.
+    const COPIES: bool;
+
+    /// A reader for the run whose source is `src`. It takes an offset into the run.
+    ///
+    /// # Safety
+    /// The run's source must stay readable.
+    unsafe fn reader<T: Copy>(self, src: *const u8) -> impl Fn(usize) -> T;
+}
+
+#[derive(Clone, Copy)]
+struct Copied;
+
+impl Content for Copied {
+    const COPIES: bool = true;
+
+    #[inline(always)]
+    unsafe fn reader<T: Copy>(self, src: *const u8) -> impl Fn(usize) -> T {
+        // SAFETY: `write_runs` reads only pieces of the run, which the caller vouches for.
+        move |offset| unsafe { src.add(offset).cast::<T>().read_unaligned() }
+    }
+}
+
+/// One element, spread over a vector by this swizzle table. Pieces start on whole elements.
+#[derive(Clone, Copy)]
+struct Repeated(v128);
+
+impl Content for Repeated {
+    const COPIES: bool = false;
+
+    #[inline(always)]
+    unsafe fn reader<T: Copy>(self, src: *const u8) -> impl Fn(usize) -> T {
+        // SAFETY: the element and its slack are readable. A piece is an integer or a vector, so it
+        // is no larger than a vector, and any bits will do.
+        let piece: T = unsafe { std::mem::transmute_copy(&u8x16_swizzle(load(src), self.0)) };
+        move |_| piece
+    }
+}
+
+/// Writes each run as `HEAD` pieces of `T` from its start and `TAIL` pieces up to its end.
+///
+/// # Safety
+/// As [`write_runs`], and `HEAD` pieces and `TAIL` pieces must each fit in `run`.
+#[inline(always)]
+unsafe fn write_pieces<T: Copy, const HEAD: usize, const TAIL: usize>(
+    places: impl Places,
+    content: impl Content,
+    run: usize,
+) {
+    let size = size_of::<T>();
+    // SAFETY: each piece lies within the run.
+    places.each(|src, dst| unsafe {
+        let read = content.reader::<T>(src);
+        let write = |offset: usize| dst.add(offset).cast::<T>().write_unaligned(read(offset));
+        (0..HEAD).for_each(|piece| write(piece * size));
+        (0..TAIL).for_each(|piece| write(run - (TAIL - piece) * size));
+    });
+}
+
+/// # Safety
+/// At each place, `run` bytes must be writable and `content` readable.
+#[inline(always)]
+unsafe fn write_runs<C: Content>(places: impl Places, content: C, run: usize) {
+    // SAFETY: each arm's pieces fit the lengths that it matches.
+    unsafe {
+        match run {
+            0 => {}
+            1 => write_pieces::<u8, 1, 0>(places, content, run),
+            2..4 => write_pieces::<u16, 1, 1>(places, content, run),
+            4 => write_pieces::<u32, 1, 0>(places, content, run),
+            5..8 => write_pieces::<u32, 1, 1>(places, content, run),
+            8 => write_pieces::<u64, 1, 0>(places, content, run),
+            9..16 => write_pieces::<u64, 1, 1>(places, content, run),
+            16..=32 => write_pieces::<v128, 1, 1>(places, content, run),
+            33..=64 => write_pieces::<v128, 2, 2>(places, content, run),
+            BULK_BYTES.. if C::COPIES => places.each(|src, dst| std::ptr::copy(src, dst, run)),
+            _ => places.each(|src, dst| {
+                let read = content.reader::<v128>(src);
+                let block =
+                    |start: usize| (0..4).for_each(|i| store(dst.add(start + 16 * i), read(start + 16 * i)));
+                let mut start = 0;
+                while start < run - 64 {
+                    block(start);
+                    start += 64;
+                }
+                block(run - 64);
+            }),
+        }
+    }
+}
+
+/// # Safety
+/// At each index of `loops`, `run` bytes must be readable from `src` and writable from `dst`.
+#[inline(never)]
+pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, run: usize, loops: [Loop; 2]) {
+    // SAFETY: the caller's duties are the same.
+    unsafe { write_runs(Strided(src, dst, loops), Copied, run) }
+}
+
+/// Repeats an element of `width` bytes (1, 2, 4 or 8) over `bytes`.
+///
+/// # Safety
+/// At each index of `loops`, a vector must be readable from `src`, and `bytes` writable from `dst`.
+#[inline(never)]
+pub(super) unsafe fn fill(src: *const u8, dst: *mut u8, width: usize, bytes: usize, loops: [Loop; 2]) {
+    let table = from_bytes(&std::array::from_fn(|lane| (lane & (width - 1)) as u8));
+    // SAFETY: the caller's duties are the same.
+    unsafe { write_runs(Strided(src, dst, loops), Repeated(table), bytes) }
+}
+
+/// Rows of sequences: packed one after another, and spread wherever a table says. All in bytes.
+pub struct RowTable<'a> {
+    /// Where each sequence is spread, from `first`.
+    pub places: &'a [u32],
+    pub first: usize,
+    pub step_stride: usize,
+    pub steps: usize,
+    pub row: usize,
+    /// Where the packed rows start.
+    pub packed: usize,
+    /// Whether rows go from their places to the pack, or the other way.
+    pub gather: bool,
+}
+
+/// Copies each row of `table`, step by step.
+#[inline(never)]
+pub fn copy_by_table(buffer: &mut [u8], table: &RowTable) {
+    let Some(&furthest) = table.places.iter().max() else { return };
+    let [first, stride, steps, row, packed, count] =
+        [table.first, table.step_stride, table.steps, table.row, table.packed, table.places.len()]
+            .map(|n| n as u64);
+    let spread_end = first + steps.saturating_sub(1) * stride + u64::from(furthest) + row;
+    assert!(spread_end.max(packed + steps * count * row) <= buffer.len() as u64);
+    let base = buffer.as_mut_ptr();
+    // SAFETY: the furthest row on each side ends within `buffer` (checked above).
+    unsafe {
+        if table.gather {
+            write_runs(Tabled::<true>(base, table), Copied, table.row);
+        } else {
+            write_runs(Tabled::<false>(base, table), Copied, table.row);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! How ops describe their work. Everything here counts in elements, and nothing touches data.
+
+use crate::dtype::Element;
+use std::ops::Range;
+
+/// A box of the result: one range of indices for each axis.
+pub(crate) type Tile = [Range<i64>];
+
+/// One axis of a [`Move`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    /// The first index written along this axis of the result.
+    pub start: i64,
+    pub len: i64,
+    /// How far the input advances for each index. 0 repeats; only [`Source::Input`] reads it.
+    pub stride: i64,
+}
+
+impl Span {
+    /// A whole axis.
+    pub fn whole(len: i64, stride: i64) -> Self {
+        Self { start: 0, len, stride }
+    }
+
+    /// A range that reads no input.
+    pub fn over(range: Range<i64>) -> Self {
+        Self { start: range.start, len: range.end - range.start, stride: 0 }
+    }
+}
+
+/// Where a [`Move`] gets its elements.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source {
+    /// An input. `offset` is the element that goes to the first corner of the box.
+    Input { index: usize, offset: i64 },
+    /// One value.
+    Fill(Element),
+    /// What earlier moves wrote in this tile: the same box, but starting at index `from` along
+    /// `axis` and going by `step` (1 repeats, -1 mirrors, 0 smears). It must lie within the tile.
+    Echo { axis: usize, from: i64, step: i64 },
+}
+
+/// Writes one box of the result. The planner clips it to the tile, and ignores an empty one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move<'a> {
+    pub source: Source,
+    pub spans: &'a [Span],
+}
+
+/// The work behind one result.
+pub(crate) trait Moves {
+    /// Emits moves that together write all of `tile`, each element once. The result has elements.
+    fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move));
+}
+
+impl Moves for Move<'_> {
+    fn moves(&self, _: &Tile, emit: &mut dyn FnMut(Move)) {
+        emit(*self);
+    }
+}
+
+/// Moves every row of some sequences into, or out of, their packed form.
+///
+/// A pack holds step 0 of each sequence, then step 1 of those that have one, and so on. Within a
+/// step they go by *rank*: longest first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RaggedMove<'a> {
+    /// The length of each sequence, in the batch's order. None is 0.
+    pub lengths: &'a [u32],
+    /// The sequence at each rank, unless the batch is already in that order.
+    pub order: Option<&'a [u32]>,
+    /// Elements in one step of one sequence.
+    pub row: i64,
+    pub spread: Spread,
+    pub direction: Direction,
+}
+
+/// How sequences lie when they are not packed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spread {
+    /// A buffer for each.
+    List,
+    /// One `[batch, steps, row]` buffer.
+    BatchFirst { steps: i64 },
+    /// One `[steps, batch, row]` buffer.
+    TimeFirst { steps: i64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Pack,
+    /// `fill` goes after the end of each sequence of a padded result.
+    Unpack {
+        fill: Element,
+    },
+}

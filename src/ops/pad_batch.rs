@@ -1,0 +1,179 @@
+//! A model's batch: sequences stacked batch first, and a mask of where their data lies.
+
+use super::Parts;
+use super::pad_to::round_up;
+use super::stack::{Side, Stack};
+use crate::dtype::Element;
+use crate::error::{Result, ensure};
+use crate::moves::{Move, Moves, Source, Span, Tile};
+use crate::shape::OwnedLayout;
+use crate::stream::Stream;
+use crate::{DType, Layout, Op, Scalar};
+
+/// The options of [`PadBatch::new`].
+#[derive(Clone, Copy, Debug)]
+pub struct PadBatchOptions {
+    /// The fill.
+    pub padding_value: Scalar,
+    /// Where the fill goes.
+    pub padding_side: Side,
+    /// The padded length. Without it, that is the longest sequence's.
+    pub length: Option<i64>,
+    /// Rounds the longest sequence's length up to a multiple of this.
+    pub multiple_of: Option<i64>,
+    /// Then cuts that length down to this.
+    pub max_length: Option<i64>,
+    /// The end to cut from a longer sequence. Without it, a longer one is an error.
+    pub truncate: Option<Side>,
+    /// The mask's dtype. The default is `int64`.
+    pub mask_dtype: DType,
+}
+
+impl Default for PadBatchOptions {
+    fn default() -> Self {
+        Self {
+            padding_value: Scalar::default(),
+            padding_side: Side::Right,
+            length: None,
+            multiple_of: None,
+            max_length: None,
+            truncate: None,
+            mask_dtype: DType::Int64,
+        }
+    }
+}
+
+/// Pads sequences to one length. Its results are the batch and a `[batch, length]` mask.
+#[derive(Debug)]
+pub struct PadBatch {
+    stack: Stack,
+    padded: OwnedLayout,
+    mask: OwnedLayout,
+    /// 1, in the mask's dtype.
+    one: Element,
+}
+
+impl PadBatch {
+    /// Stacks `sequences`, padding the axis that they differ on.
+    ///
+    /// # Errors
+    /// No sequences, dtypes that differ, an inexact value, or a sequence that is too long.
+    pub fn new(sequences: Parts, options: &PadBatchOptions) -> Result<Self> {
+        Self::converting(sequences, None, options)
+    }
+
+    /// As [`Self::new`], but integer parts may differ from `dtype`. The caller must then write
+    /// those itself: see [`Self::conversions`].
+    pub(crate) fn converting(parts: Parts, dtype: Option<DType>, options: &PadBatchOptions) -> Result<Self> {
+        let dtype = match dtype {
+            Some(dtype) if !parts.sizes.is_empty() => dtype,
+            _ => parts.dtype()?,
+        };
+        for (index, own) in parts.dtypes.iter().enumerate() {
+            let own = own.unwrap_or(dtype);
+            ensure!(
+                own == dtype || (own != DType::Bool && own.range().is_some()),
+                InvalidDtype,
+                "item {} is {}, but dtype is {}; only integers are converted",
+                index,
+                own,
+                dtype,
+            );
+        }
+        let length = padded_length(&parts.sizes, options)?;
+        let mask = OwnedLayout::new(options.mask_dtype, vec![parts.sizes.len() as i64, length])?;
+        let stack = Stack {
+            parts,
+            dtype,
+            batch_axis: 0,
+            length,
+            padding_side: options.padding_side,
+            cut_side: options.truncate.unwrap_or_default(),
+            fill: options.padding_value.encode(dtype, "paddingValue")?,
+        };
+        Ok(Self {
+            padded: stack.layout()?,
+            stack,
+            mask,
+            one: Scalar::Int(1).encode(options.mask_dtype, "mask")?,
+        })
+    }
+
+    /// Each sequence's length, after cutting.
+    pub fn lengths(&self) -> impl Iterator<Item = i64> {
+        self.stack.parts.sizes.iter().map(|&size| size.min(self.stack.length))
+    }
+
+    /// Visits each part that needs converting, with a walk, in elements, from it to the batch.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn conversions(&self, visit: &mut dyn FnMut(usize, &crate::plan::walk::Walk)) {
+        let padded = self.padded.get();
+        if padded.numel() == 0 {
+            return;
+        }
+        let whole = padded.whole();
+        let mut spans: crate::shape::PerAxis<Span> = whole.iter().cloned().map(Span::over).collect();
+        let mut walk = crate::plan::walk::Walk::new(0, 0, 0);
+        for (index, &dtype) in self.stack.parts.dtypes.iter().enumerate() {
+            self.stack.sequence(index, &mut spans, &mut |mv| {
+                if dtype != Some(padded.dtype())
+                    && matches!(mv.source, Source::Input { .. })
+                    && walk.clip(mv, &whole, 1)
+                {
+                    visit(index, &walk);
+                }
+            });
+        }
+    }
+}
+
+fn padded_length(sizes: &[i64], options: &PadBatchOptions) -> Result<i64> {
+    for (argument, value) in [("length", options.length), ("maxLength", options.max_length)] {
+        let value = value.unwrap_or(0);
+        ensure!(value >= 0, InvalidArgument, "{} is {}; it must be 0 or more", argument, value);
+    }
+    let longest = round_up(sizes.iter().copied().fold(0, i64::max), options.multiple_of.unwrap_or(1))?;
+    let length = options.length.unwrap_or(longest.min(options.max_length.unwrap_or(longest)));
+    for (index, &size) in sizes.iter().enumerate() {
+        ensure!(
+            size <= length || options.truncate.is_some(),
+            OutOfBounds,
+            "sequence {} has length {}, but {} is {}; set truncate to \"left\" or \"right\" to cut it",
+            index,
+            size,
+            argument = if options.length.is_some() { "length" } else { "maxLength" },
+            length,
+        );
+    }
+    Ok(length)
+}
+
+/// The moves of the mask.
+impl Moves for PadBatch {
+    fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
+        for index in tile[0].clone() {
+            for (range, element) in self.stack.ranges(index as usize).into_iter().zip([self.one, 0]) {
+                emit(Move {
+                    source: Source::Fill(element),
+                    spans: &[Span::over(index..index + 1), Span::over(range)],
+                });
+            }
+        }
+    }
+}
+
+impl Op for PadBatch {
+    fn input_bytes(&self, index: usize) -> Option<usize> {
+        self.stack.parts.bytes(index)
+    }
+
+    fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
+        visit(self.padded.get())?;
+        visit(self.mask.get())
+    }
+
+    fn run(&self, stream: &mut Stream) {
+        stream.write(0, self.padded.get(), &self.stack);
+        stream.write(1, self.mask.get(), self);
+    }
+}

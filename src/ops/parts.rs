@@ -1,0 +1,94 @@
+//! A list of tensors that differ only along one axis.
+
+use crate::error::{Result, ensure, error};
+use crate::moves::Span;
+use crate::shape::resolve_axis;
+use crate::{DType, Layout};
+
+/// The inputs of an op that joins tensors. It keeps a size and a dtype for each, and one shape.
+#[derive(Debug)]
+pub struct Parts {
+    /// The first part's shape.
+    pub(super) shape: Vec<i64>,
+    /// The axis that they differ along: as given until there is a part, and then from 0.
+    axis: i64,
+    pub(super) sizes: Vec<i64>,
+    /// `None` for a list of token ids, which has no dtype of its own.
+    pub(super) dtypes: Vec<Option<DType>>,
+}
+
+impl Parts {
+    /// An empty list of tensors that may differ along `axis`. Sequences differ along axis 0.
+    pub fn new(axis: i64) -> Self {
+        Self { shape: Vec::new(), axis, sizes: Vec::new(), dtypes: Vec::new() }
+    }
+
+    /// Adds the next input.
+    ///
+    /// # Errors
+    /// A shape that lacks the axis, or differs from the first along another.
+    pub fn push(&mut self, part: Layout) -> Result<()> {
+        self.push_shape(part.shape(), Some(part.dtype()))
+    }
+
+    pub(crate) fn push_shape(&mut self, shape: &[i64], dtype: Option<DType>) -> Result<()> {
+        if self.sizes.is_empty() {
+            self.axis = resolve_axis(self.axis, shape.len())? as i64;
+            self.shape = shape.into();
+        }
+        let axis = self.axis();
+        let matches = |(index, (a, b))| a == b || index == axis;
+        ensure!(
+            shape.len() == self.shape.len() && shape.iter().zip(&self.shape).enumerate().all(matches),
+            InvalidShape,
+            "item {} has shape {}, but item 0 has shape {}; they may differ only along axis {}",
+            index = self.sizes.len(),
+            shape,
+            first = &self.shape[..],
+            axis,
+        );
+        self.sizes.push(shape[axis]);
+        self.dtypes.push(dtype);
+        Ok(())
+    }
+
+    pub(super) fn axis(&self) -> usize {
+        self.axis as usize
+    }
+
+    /// The dtype that every tensor has, or `int64` if there are only lists.
+    pub(super) fn dtype(&self) -> Result<DType> {
+        ensure!(!self.sizes.is_empty(), InvalidArgument, "the list is empty; it needs at least one item");
+        let mut typed = self.dtypes.iter().enumerate().filter_map(|(index, dtype)| Some((index, (*dtype)?)));
+        let Some((first, expected)) = typed.next() else { return Ok(DType::Int64) };
+        match typed.find(|&(_, dtype)| dtype != expected) {
+            None => Ok(expected),
+            Some((index, dtype)) => Err(error!(
+                InvalidDtype,
+                "item {} is {}, but item {} is {}; they must have one dtype", index, dtype, first, expected,
+            )),
+        }
+    }
+
+    /// Elements in a part for each index along the axis. It saturates where the parts are empty.
+    pub(super) fn row(&self) -> i64 {
+        let others = self.shape.iter().enumerate().filter(|&(axis, _)| axis != self.axis());
+        others.fold(1, |row, (_, &size)| (row as f64 * size as f64) as i64)
+    }
+
+    pub(super) fn bytes(&self, index: usize) -> Option<usize> {
+        Some((self.sizes.get(index)? * self.row()) as usize * self.dtypes[index]?.width())
+    }
+
+    /// Sets `spans` to read all of one part, leaving out the one at `batch_axis`.
+    /// The part's other axes must have elements.
+    pub(super) fn read(&self, index: usize, spans: &mut [Span], batch_axis: Option<usize>) {
+        let mut stride = 1;
+        for (axis, &size) in self.shape.iter().enumerate().rev() {
+            let size = if axis == self.axis() { self.sizes[index] } else { size };
+            spans[axis + usize::from(batch_axis.is_some_and(|batch| batch <= axis))] =
+                Span::whole(size, stride);
+            stride *= size;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The moves that stack sequences along a new batch axis, each cut or padded to one length.
+
+use super::Parts;
+use crate::DType;
+use crate::dtype::Element;
+use crate::error::Result;
+use crate::moves::{Move, Moves, Source, Span, Tile};
+use crate::shape::{OwnedLayout, PerAxis};
+use std::ops::Range;
+
+/// One end of a sequence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    /// The end.
+    #[default]
+    Right,
+    /// The start.
+    Left,
+}
+
+#[derive(Debug)]
+pub(super) struct Stack {
+    pub parts: Parts,
+    pub dtype: DType,
+    /// 0, or 1 to go just after an axis 0 that the parts differ on.
+    pub batch_axis: usize,
+    pub length: i64,
+    pub padding_side: Side,
+    pub cut_side: Side,
+    pub fill: Element,
+}
+
+impl Stack {
+    pub fn layout(&self) -> Result<OwnedLayout> {
+        let mut shape = self.parts.shape.clone();
+        shape[self.parts.axis()] = self.length;
+        shape.insert(self.batch_axis, self.parts.sizes.len() as i64);
+        OwnedLayout::new(self.dtype, shape)
+    }
+
+    /// Where one sequence's data lies along the padded axis, and where its padding does.
+    pub fn ranges(&self, index: usize) -> [Range<i64>; 2] {
+        let kept = self.parts.sizes[index].min(self.length);
+        match self.padding_side {
+            Side::Right => [0..kept, kept..self.length],
+            Side::Left => [self.length - kept..self.length, 0..self.length - kept],
+        }
+    }
+
+    /// Emits one sequence's data and then its padding. `spans` has room for the result's axes.
+    pub fn sequence(&self, index: usize, spans: &mut [Span], emit: &mut dyn FnMut(Move)) {
+        let axis = self.parts.axis() + usize::from(self.batch_axis == 0);
+        let [data, padding] = self.ranges(index);
+        self.parts.read(index, spans, Some(self.batch_axis));
+        let Span { len, stride, .. } = spans[axis];
+        let offset = if self.cut_side == Side::Left { (len - self.length).max(0) * stride } else { 0 };
+        spans[self.batch_axis] = Span::over(index as i64..index as i64 + 1);
+        spans[axis] = Span { stride, ..Span::over(data) };
+        emit(Move { source: Source::Input { index, offset }, spans });
+        spans[axis] = Span::over(padding);
+        emit(Move { source: Source::Fill(self.fill), spans });
+    }
+}
+
+impl Moves for Stack {
+    fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
+        let mut spans: PerAxis<Span> = tile.iter().cloned().map(Span::over).collect();
+        for index in tile[self.batch_axis].clone() {
+            self.sequence(index as usize, &mut spans, &mut |mv| match mv.source {
+                // A part of another dtype is left as zeros, for its owner to convert into.
+                Source::Input { index, .. } if self.parts.dtypes[index] != Some(self.dtype) => {
+                    emit(Move { source: Source::Fill(0), ..mv });
+                }
+                _ => emit(mv),
+            });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! What the host charges to carry bytes. The unit is the time to copy one cached byte, about
+//! 0.02 ns. The figures are from V8 on x86-64; a plan needs only their rough ratios.
+
+use super::walk::Walk;
+
+/// One call from wasm to the host.
+pub const CALL: i64 = 1000;
+/// Starting one block copy: a typed-array view and a `set`.
+const BLOCK: i64 = 1500;
+/// One word, and the start of one run, in the host's own loop.
+const WORD: i64 = 35;
+/// From this many bytes up, a run's start costs less than its bytes.
+pub const LONG_RUN: i64 = 2048;
+
+/// The widest word, in bytes, that the host's loop can move a run in.
+fn word(run: i64) -> i64 {
+    1 << run.trailing_zeros().min(2)
+}
+
+fn by_words(run: i64) -> i64 {
+    WORD * ((run >> word(run).trailing_zeros()) + 1)
+}
+
+/// The word that the host should loop over for such runs, or `None` for block copies.
+pub fn loop_word(run: i64, runs: i64) -> Option<i64> {
+    // The loop needs views of its own, which a few block copies are cheaper than.
+    (runs > 2 && by_words(run) < BLOCK + run).then(|| word(run))
+}
+
+/// Carrying one run.
+pub fn run(bytes: i64) -> i64 {
+    by_words(bytes).min(BLOCK + bytes)
+}
+
+/// Carrying a whole walk.
+pub fn carry(walk: &Walk) -> i64 {
+    CALL + walk.runs() * run(walk.run)
+}

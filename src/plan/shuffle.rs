@@ -1,0 +1,119 @@
+//! Compiles a walk of short runs into swizzle tables.
+//!
+//! Such a walk repeats a small pattern. Dropping the fourth channel of bytes repeats every 16
+//! pixels, which are three vectors of the destination. The first takes two loads:
+//!
+//! ```text
+//! source    R0 G0 B0 A0 R1 G1 B1 A1 R2 G2 B2 A2 R3 G3 B3 A3 | R4 G4 B4 A4 R5 ..
+//! load  0    0  1  2  4  5  6  8  9 10 12 13 14  -  -  -  -
+//! load 16    -  -  -  -  -  -  -  -  -  -  -  -  0  1  2  4
+//! vector    R0 G0 B0 R1 G1 B1 R2 G2 B2 R3 G3 B3 R4 G4 B4 R5
+//! ```
+//!
+//! Nothing here knows about channels. Mirrors, steps and narrow transposes come out the same way.
+
+use super::kernel::VECTOR;
+use super::walk::{Axis, Walk, for_each_offset};
+
+/// The most loads that one [`Step`] combines.
+pub const MAX_LOADS: usize = 4;
+/// A table entry that selects no byte.
+pub const NO_BYTE: u8 = 0x80;
+/// The most destination bytes in a pattern.
+const MAX_PATTERN: i64 = 256;
+/// A pattern must repeat this often to pay for building its tables.
+const MIN_REPEATS: i64 = 16;
+
+/// Writes one vector of the pattern.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Bytes from the start of the pattern.
+    pub dst: i32,
+    /// How many of `offsets` and `tables` are used.
+    pub loads: usize,
+    /// Where each load starts, in bytes from the pattern's source. Each starts at a byte it needs.
+    pub offsets: [i32; MAX_LOADS],
+    /// For each load, which of its bytes goes to each lane.
+    pub tables: [[u8; 16]; MAX_LOADS],
+    /// 0xff in the lanes that keep what the destination holds.
+    pub keep: [u8; 16],
+}
+
+/// A pattern that covers the loops inside `depth`, and `group` indices of the loop at `depth`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Shuffle {
+    pub depth: usize,
+    pub group: i64,
+    pub steps: Vec<Step>,
+}
+
+/// The pattern for `walk`, unless copying run by run would be as fast.
+pub fn plan(walk: &Walk) -> Option<Shuffle> {
+    let runs = walk.runs();
+    if runs < 16 * MIN_REPEATS || walk.axis(0).dst > VECTOR / 2 {
+        return None;
+    }
+    // Short loops go into the pattern, so that the kernel's own loop is a long one.
+    let (mut depth, mut extent) = (0, walk.run);
+    while let [axis, _, ..] = walk.outer(depth) {
+        let grown = extent + (axis.len - 1) * axis.dst;
+        if grown > MAX_PATTERN {
+            break;
+        }
+        (depth, extent) = (depth + 1, grown);
+    }
+    // Enough indices to end on a whole vector, so that no store overlaps the next.
+    let along = walk.axis(depth);
+    let group = if along.dst < VECTOR { VECTOR >> along.dst.trailing_zeros() } else { 1 };
+    let mut pattern = Walk::over(0, 0, walk.run, &walk.axes[..depth]);
+    pattern.axes.push(Axis { len: group, ..along });
+    let pattern_runs = pattern.runs();
+    if along.len < group || runs < MIN_REPEATS * pattern_runs {
+        return None;
+    }
+
+    let mut sources = [None; MAX_PATTERN as usize];
+    for_each_offset(&pattern.axes, 0, 0, &mut |src, dst| {
+        for byte in 0..walk.run {
+            sources[(dst + byte) as usize] = Some((src + byte) as i32);
+        }
+    });
+    let used = extent + (group - 1) * along.dst;
+    let mut steps = Vec::new();
+    for (lanes, dst) in sources.chunks_exact_mut(16).zip((0..used as i32).step_by(16)) {
+        while let Some(step) = take_step(lanes, dst) {
+            steps.push(step);
+        }
+    }
+
+    // In half cycles: a load with its swizzle, a store, and a run of one piece or two.
+    let shuffled: usize = steps.iter().map(|step| 2 * step.loads + 1 + usize::from(step.blends())).sum();
+    let copied = pattern_runs * if walk.run.count_ones() == 1 { 3 } else { 5 };
+    ((shuffled as i64) < copied).then_some(Shuffle { depth, group, steps })
+}
+
+/// Serves as many of the lanes as one step can, and takes them off the list.
+fn take_step(lanes: &mut [Option<i32>], dst: i32) -> Option<Step> {
+    let mut step =
+        Step { dst, loads: 0, offsets: [0; MAX_LOADS], tables: [[NO_BYTE; 16]; MAX_LOADS], keep: [0xff; 16] };
+    while step.loads < MAX_LOADS
+        && let Some(&first) = lanes.iter().flatten().min()
+    {
+        step.offsets[step.loads] = first;
+        for (lane, source) in lanes.iter_mut().enumerate() {
+            if let Some(offset) = source.take_if(|offset| *offset - first < 16) {
+                step.tables[step.loads][lane] = (offset - first) as u8;
+                step.keep[lane] = 0;
+            }
+        }
+        step.loads += 1;
+    }
+    (step.loads > 0).then_some(step)
+}
+
+impl Step {
+    /// Whether some lanes belong to another move or step.
+    pub fn blends(&self) -> bool {
+        self.keep != [0; 16]
+    }
+}

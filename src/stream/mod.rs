@@ -1,0 +1,105 @@
+//! Carries out plans: streams data from a [`Host`], through a fixed window and its kernels, and back.
+//!
+//! The window is small enough to stay in cache, and bounds memory whatever the tensor's size.
+
+mod host;
+mod ragged;
+mod tiles;
+
+pub use host::{Buffer, Host, Slices, Transfer};
+
+use crate::dtype::Element;
+use crate::kernels::{self, SLACK};
+use crate::plan::walk::{Axis, Walk, for_each_offset};
+use crate::plan::{Tuning, cost};
+
+/// Bytes in each of the window's areas. The odd size keeps them out of each other's cache sets.
+const AREA: i64 = (Tuning::MAX_TILE_BYTES * Tuning::WIDE_TILE) as i64 + 1088;
+/// Where the window holds the element that fills repeat.
+const ELEMENT: i64 = 0;
+/// Where it holds the source bytes of the move at hand.
+const SOURCE: i64 = 64;
+/// Where it builds a tile of the result.
+const TILE: i64 = SOURCE + AREA;
+/// Where it builds the same tile of a second operand.
+const OPERAND: i64 = TILE + AREA;
+/// The most bytes of repeated elements that the host copies a fill from.
+const MAX_PATTERN: i64 = 32 << 10;
+
+/// Bytes in the window.
+pub const WINDOW_BYTES: usize = (OPERAND + AREA) as usize + SLACK;
+
+/// One call's way to its data.
+pub struct Stream<'a> {
+    host: &'a mut dyn Host,
+    window: &'a mut [u8],
+    tuning: Tuning,
+    /// Whether the results start as zeros.
+    zeroed: bool,
+    /// The element that the source area is filled with, and over how many bytes.
+    pattern: (Element, i64),
+}
+
+impl<'a> Stream<'a> {
+    pub(crate) fn new(host: &'a mut dyn Host, window: &'a mut [u8], tuning: Tuning, zeroed: bool) -> Self {
+        Self { host, window, tuning, zeroed, pattern: (0, 0) }
+    }
+
+    /// Has the host copy `walk`.
+    #[inline(never)]
+    pub(crate) fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
+        if to == Buffer::Window {
+            self.pattern = (0, 0);
+        }
+        let (run, loops) = (walk.run, [walk.axis(0), walk.axis(1)]);
+        let word = cost::loop_word(run, walk.runs());
+        for_each_offset(walk.outer(2), walk.src, walk.dst, &mut |src, dst| {
+            self.host.carry(self.window, &Transfer { from, to, src, dst, run, loops, word });
+        });
+    }
+
+    /// Runs `walk` inside the window.
+    pub(crate) fn run(&mut self, walk: &mut Walk) {
+        self.pattern = (0, 0);
+        kernels::run(self.window, walk, self.tuning.vectors);
+    }
+
+    /// Runs a walk that writes `element` to each of its places in the window.
+    fn run_fill(&mut self, element: Element, walk: &mut Walk) {
+        self.window[ELEMENT as usize..][..8].copy_from_slice(&element.to_le_bytes());
+        walk.src = ELEMENT;
+        self.run(walk);
+    }
+
+    /// Fills `bytes` of the window from `start`.
+    pub(crate) fn fill_window(&mut self, element: Element, width: i64, start: i64, bytes: i64) {
+        self.run_fill(
+            element,
+            &mut Walk::over(0, start, width, &[Axis { len: bytes / width, src: 0, dst: width }]),
+        );
+    }
+
+    /// Has the host fill the runs of `walk` in a result, by copying a pattern out of the window.
+    pub(crate) fn fill_result(&mut self, result: usize, element: Element, width: i64, walk: &Walk) {
+        if element == 0 && self.zeroed {
+            return;
+        }
+        let (run, outer) =
+            walk.repeated_bytes().map_or((walk.run, walk.outer(0)), |run| (run, walk.outer(1)));
+        let piece = run.min(MAX_PATTERN);
+        if self.pattern.0 != element || self.pattern.1 < piece {
+            // Doubling keeps ever longer runs from refilling it each time.
+            let bytes = ((piece as u64).next_power_of_two() as i64).max(width);
+            self.fill_window(element, width, SOURCE, bytes);
+            self.pattern = (element, bytes);
+        }
+        for (start, piece, count) in [(0, piece, run / piece), (run - run % piece, run % piece, 1)] {
+            if piece > 0 {
+                let mut copy = Walk::new(SOURCE, walk.dst + start, piece);
+                copy.push(Axis { len: count, src: 0, dst: piece });
+                outer.iter().for_each(|&axis| copy.push(Axis { src: 0, ..axis }));
+                self.carry(Buffer::Window, Buffer::Result(result), &copy);
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Packs and unpacks sequences, stretch by stretch.
+//!
+//! In the window the spread rows lie in the source area and the packed ones in the tile area,
+//! whichever way they go. Walks are written for packing, and reversed to unpack.
+
+use super::{Buffer, SOURCE, Stream, TILE};
+use crate::dtype::Element;
+use crate::kernels::{RowTable, copy_by_table};
+use crate::moves::{Direction, RaggedMove, Spread};
+use crate::plan::ragged::{Band, Ragged, Route, Stretch};
+use crate::plan::walk::{Axis, Walk};
+use std::ops::Range;
+
+impl Stream<'_> {
+    /// Writes all of a pack, or all the sequences out of one. Elements have `width` bytes.
+    pub(crate) fn write_ragged(&mut self, mv: RaggedMove, width: usize) {
+        if mv.row == 0 {
+            return;
+        }
+        let (packing, fill) = match mv.direction {
+            Direction::Pack => (true, 0),
+            Direction::Unpack { fill } => (false, fill),
+        };
+        let fills = !packing && mv.spread != Spread::List && !(fill == 0 && self.zeroed);
+        let plan = Ragged::new(mv, width as i64, fills, self.tuning);
+        let mut job = Job { stream: self, plan, packing, fill, width: width as i64, places: Vec::new() };
+        while let Some(stretch) = job.plan.next() {
+            match stretch.route {
+                Route::Direct => stretch.bands.iter().for_each(|band| job.directly(band)),
+                Route::Tiles { ranks, rectangle } => {
+                    for first in (0..stretch.ranks).step_by(ranks as usize) {
+                        job.tile(&stretch, first..(first + ranks).min(stretch.ranks), rectangle);
+                    }
+                }
+            }
+        }
+    }
+}
+
+struct Job<'a, 'b> {
+    stream: &'a mut Stream<'b>,
+    plan: Ragged<'a>,
+    packing: bool,
+    fill: Element,
+    width: i64,
+    /// For each rank of the tile, where its first row lies in the source area.
+    places: Vec<u32>,
+}
+
+/// Carries a packing walk, or its reverse. Each end is a tensor's number, or `None` for the window.
+fn carry(stream: &mut Stream, packing: bool, from: Option<usize>, to: Option<usize>, walk: &mut Walk) {
+    let (from, to) = if packing { (from, to) } else { (to, from) };
+    if !packing {
+        walk.reverse();
+    }
+    stream.carry(from.map_or(Buffer::Window, Buffer::Input), to.map_or(Buffer::Window, Buffer::Result), walk);
+}
+
+impl Job<'_, '_> {
+    fn directly(&mut self, band: &Band) {
+        let Self { stream, plan, .. } = self;
+        plan.walks(band, 0..band.live, &mut |buffer, walk| {
+            carry(stream, self.packing, Some(buffer), Some(0), walk)
+        });
+        if plan.fills {
+            plan.walks(band, band.live..plan.batch(), &mut |buffer, walk| {
+                walk.reverse();
+                stream.fill_result(buffer, self.fill, self.width, walk);
+            });
+        }
+    }
+
+    fn tile(&mut self, stretch: &Stretch, ranks: Range<i64>, rectangle: bool) {
+        let (plan, row) = (&self.plan, self.plan.row);
+        let steps = stretch.steps.end - stretch.steps.start;
+        // The source area is a small padded tensor: the batch's own order if that crosses as a
+        // rectangle, and otherwise by rank.
+        let by_sequence = rectangle && !plan.sorted();
+        let columns = if by_sequence { 0..plan.batch() } else { ranks.clone() };
+        let count = columns.end - columns.start;
+        let (step_stride, column_stride) =
+            if plan.time_first() { (count * row, row) } else { (row, steps * row) };
+        let column = |rank| if by_sequence { plan.sequence(rank) } else { rank - ranks.start };
+        self.places.clear();
+        self.places.extend(ranks.clone().map(|rank| (column(rank) * column_stride) as u32));
+
+        let spread = |job: &mut Self| {
+            if rectangle {
+                job.carry_rectangle(stretch, columns.clone(), step_stride, column_stride);
+            } else {
+                job.carry_sequences(stretch, ranks.clone());
+            }
+        };
+        if self.packing {
+            spread(self);
+        } else {
+            self.carry_packed(stretch, ranks.clone());
+            if rectangle || self.plan.fills {
+                self.stream.fill_window(self.fill, self.width, SOURCE, count * steps * row);
+            }
+        }
+        let mut packed = TILE;
+        for band in &stretch.bands {
+            let (live, steps) = (live_ranks(band, &ranks), band.steps.end - band.steps.start);
+            let table = RowTable {
+                places: &self.places[..live as usize],
+                first: (SOURCE + (band.steps.start - stretch.steps.start) * step_stride) as usize,
+                step_stride: step_stride as usize,
+                steps: steps as usize,
+                row: row as usize,
+                packed: packed as usize,
+                gather: self.packing,
+            };
+            copy_by_table(self.stream.window, &table);
+            packed += live * steps * row;
+        }
+        if self.packing { self.carry_packed(stretch, ranks) } else { spread(self) }
+    }
+
+    fn carry_rectangle(
+        &mut self,
+        stretch: &Stretch,
+        columns: Range<i64>,
+        step_stride: i64,
+        column_stride: i64,
+    ) {
+        let plan = &self.plan;
+        let mut axes = [
+            Axis { len: stretch.steps.end - stretch.steps.start, src: plan.step_stride, dst: step_stride },
+            Axis { len: columns.end - columns.start, src: plan.sequence_stride, dst: column_stride },
+        ];
+        if plan.time_first() {
+            axes.reverse();
+        }
+        let (_, offset) = plan.place(columns.start, stretch.steps.start);
+        carry(self.stream, self.packing, Some(0), None, &mut Walk::over(offset, SOURCE, plan.row, &axes));
+    }
+
+    fn carry_sequences(&mut self, stretch: &Stretch, ranks: Range<i64>) {
+        let (plan, Range { start, end }) = (&self.plan, stretch.steps.clone());
+        for (rank, &place) in ranks.zip(&self.places) {
+            let end = if plan.fills { end } else { end.min(plan.length(rank)) };
+            let (buffer, offset) = plan.place(plan.sequence(rank), start);
+            let mut walk = Walk::new(offset, SOURCE + i64::from(place), (end - start) * plan.row);
+            carry(self.stream, self.packing, Some(buffer), None, &mut walk);
+        }
+    }
+
+    fn carry_packed(&mut self, stretch: &Stretch, ranks: Range<i64>) {
+        let row = self.plan.row;
+        let (Some(first), Some(last)) = (stretch.bands.first(), stretch.bands.last()) else { return };
+        if ranks.start == 0 && ranks.end >= first.live {
+            // Whole steps follow one another in the pack.
+            let bytes = last.packed + (last.steps.end - last.steps.start) * last.live * row - first.packed;
+            if bytes > 0 {
+                carry(self.stream, self.packing, None, Some(0), &mut Walk::new(TILE, first.packed, bytes));
+            }
+            return;
+        }
+        let mut window = TILE;
+        for band in &stretch.bands {
+            let (run, steps) = (live_ranks(band, &ranks) * row, band.steps.end - band.steps.start);
+            if run > 0 {
+                let axis = Axis { len: steps, src: run, dst: band.live * row };
+                let mut walk = Walk::over(window, band.packed + ranks.start * row, run, &[axis]);
+                carry(self.stream, self.packing, None, Some(0), &mut walk);
+                window += run * steps;
+            }
+        }
+    }
+}
+
+/// How many of `ranks` are still going in `band`.
+fn live_ranks(band: &Band, ranks: &Range<i64>) -> i64 {
+    (band.live.min(ranks.end) - ranks.start).max(0)
+}

@@ -72,6 +72,16 @@ export type TensorLike =
   | Pixels
   | SharpPixels;
 
+/**
+ * In a page or a worker: an `<img>`, a `<video>`, a canvas, an `ImageBitmap` or a `VideoFrame`. It is
+ * described by its members, so that programs without the DOM's types can use this package.
+ */
+export type Drawable =
+  | { readonly naturalWidth: number; readonly naturalHeight: number }
+  | { readonly videoWidth: number; readonly videoHeight: number }
+  | { readonly displayWidth: number; readonly displayHeight: number }
+  | ({ readonly width: number; readonly height: number } & ({ getContext: unknown } | { close(): void }));
+
 interface DTypeByTag {
   Int8Array: 'int8';
   Uint8Array: 'uint8';

@@ -20,7 +20,8 @@
 //! ops ──> moves ──> plan ──> stream ──> kernels ──> simd
 //! ```
 //!
-//! - [`ops`] check arguments, give shapes, and describe their work as `moves`.
+//! - [`ops`] check arguments, give shapes, and describe their work as `moves`, or as a
+//!   `picture` to resample.
 //! - `plan` is pure. It merges axes, and picks routes, tiles and kernels.
 //! - `stream` carries tiles between the data's owner and a fixed window.
 //! - `kernels` run in the window, on SIMD128 or its portable twin in `simd`.
@@ -35,6 +36,7 @@ mod kernels;
 mod moves;
 mod op;
 pub mod ops;
+mod picture;
 mod plan;
 mod shape;
 mod simd;
@@ -45,5 +47,6 @@ pub use dim::Dim;
 pub use dtype::{DType, Scalar};
 pub use error::{Code, Error, Fact, Result};
 pub use op::{Op, Tensor};
+pub use picture::{Color, Extent, Filter, MAX_SIDE, Sampling};
 pub use plan::Tuning;
 pub use shape::{Layout, MAX_BYTES, MAX_RANK, numel, strides};

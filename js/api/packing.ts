@@ -4,7 +4,7 @@ import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
 import { mismatch, Refusal, within } from '../error.js';
 import { integers, out, tensor, tensors } from '../read/tensor.js';
-import { flag, integer, optional, options, or, scalar } from '../read/values.js';
+import { flag, flagged, integer, optional, options, or, scalar } from '../read/values.js';
 import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
 /** Step 0 of every sequence, then step 1 of those that have one, and so on, longest first. */
@@ -89,11 +89,7 @@ export function packSequence<T extends TensorLike>(
   return packedResult(call.read('options', packOptions, options).run(wasm.packSequence));
 }
 
-const indices: Reader = (call, value) => {
-  const given = value !== undefined && value !== null;
-  call.numbers.push(given ? 1 : 0);
-  if (given) integers(call, value);
-};
+const indices = flagged(integers);
 const PACK_FIELDS = Object.entries({ data: tensor, batchSizes: integers, sortedIndices: indices, unsortedIndices: indices });
 
 const pack: Reader = (call, value) => {

@@ -21,6 +21,11 @@ export const integer: Reader = (call, value) => {
   call.numbers.push(toInteger(value));
 };
 
+export const finite: Reader = (call, value) => {
+  if (!Number.isFinite(value)) throw mismatch(value, 'a finite number');
+  call.numbers.push(value as number);
+};
+
 export const flag: Reader = (call, value) => {
   if (typeof value !== 'boolean') throw mismatch(value, 'true or false');
   call.numbers.push(value ? 1 : 0);
@@ -60,6 +65,15 @@ export function optional(reader: Reader): Reader {
   return (call, value) => {
     if (value === undefined || value === null) call.numbers.push(ABSENT);
     else reader(call, value);
+  };
+}
+
+/** As {@link optional}, for a value whose own numbers may start with an absent one. */
+export function flagged(reader: Reader): Reader {
+  return (call, value) => {
+    const given = value !== undefined && value !== null;
+    call.numbers.push(given ? 1 : 0);
+    if (given) reader(call, value);
   };
 }
 

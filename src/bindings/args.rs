@@ -25,6 +25,8 @@ impl Scratch {
     }
 }
 
+type TensorVisitor<'a> = dyn FnMut(Option<DType>, &[i64]) -> Result<()> + 'a;
+
 pub struct Args<'a> {
     pub caller: &'a Caller,
     block: &'a mut [f64; 1024],
@@ -163,18 +165,24 @@ impl<'a> Args<'a> {
 
     /// Any number of tensors. One with no dtype is a list of token ids, and has only a length.
     #[inline(never)]
-    pub fn parts(&mut self, axis: i64) -> Result<Parts> {
-        let (mut parts, mut shape) = (Parts::new(axis), PerAxis::new());
-        for index in 0..self.integer() {
-            match self.optional_choice(&DType::ALL) {
-                None => parts.push_shape(&[self.integer()], None),
-                Some(dtype) => {
-                    shape.clear();
-                    (0..self.rank()?).for_each(|_| shape.push(self.integer()));
-                    parts.push(self.filled(dtype, &shape).map_err(|error| error.with("index", &index))?)
-                }
-            }?;
+    pub fn each_tensor(&mut self, visit: &mut TensorVisitor) -> Result<()> {
+        let mut shape = PerAxis::new();
+        for _ in 0..self.integer() {
+            let dtype = self.optional_choice(&DType::ALL);
+            let rank = if dtype.is_some() { self.rank()? } else { 1 };
+            shape.clear();
+            (0..rank).for_each(|_| shape.push(self.integer()));
+            if let Some(dtype) = dtype {
+                self.filled(dtype, &shape)?;
+            }
+            visit(dtype, &shape)?;
         }
+        Ok(())
+    }
+
+    pub fn parts(&mut self, axis: i64) -> Result<Parts> {
+        let mut parts = Parts::new(axis);
+        self.each_tensor(&mut |dtype, shape| parts.push_shape(shape, dtype))?;
         Ok(parts)
     }
 }

@@ -5,6 +5,7 @@
 
 mod args;
 mod caller;
+mod images;
 mod sequences;
 mod shapes;
 mod tensors;

@@ -6,12 +6,16 @@
 #![allow(unsafe_code)]
 
 mod add;
+mod convolve;
 mod float16;
+mod levels;
 mod rows;
 mod shuffle;
 mod transpose;
 
 pub use add::add;
+pub use convolve::{Pass, convolve};
+pub use levels::{denormalize, normalize, to_float16, to_gray};
 pub use rows::{RowTable, copy_by_table};
 
 use crate::plan::kernel::{Kernel, VECTOR, choose};

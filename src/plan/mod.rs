@@ -5,6 +5,7 @@
 //! - [`stage`] packs the bytes that a walk reads into the window.
 //! - [`kernel`] picks the loop that runs a walk there, and [`shuffle`] builds that one's tables.
 //! - [`ragged`] makes the same choices for packed sequences.
+//! - [`taps`] and [`strips`] plan the resampling of a picture.
 //! - [`cost`] has the prices behind the choices.
 
 pub mod cost;
@@ -13,6 +14,8 @@ pub mod ragged;
 pub mod route;
 pub mod shuffle;
 pub mod stage;
+pub mod strips;
+pub mod taps;
 pub mod walk;
 
 /// The settings that plans are made under. They change the speed, never the result.

@@ -42,6 +42,12 @@ pub fn to_bytes(vector: v128) -> [u8; 16] {
     bytes
 }
 
+/// Sixteen 32-bit lanes as bytes, each clamped to `0..=255`.
+#[inline(always)]
+pub fn clamp_to_bytes([a, b, c, d]: [v128; 4]) -> v128 {
+    u8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d))
+}
+
 /// Interleaves lanes of `width` bytes: `a0 b0 a1 b1 ..` from the low halves, then from the high.
 #[inline(always)]
 pub fn zip(width: usize, a: v128, b: v128) -> (v128, v128) {

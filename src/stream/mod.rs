@@ -3,13 +3,17 @@
 //! The window is small enough to stay in cache, and bounds memory whatever the tensor's size.
 
 mod host;
+mod picture;
 mod ragged;
+mod resample;
 mod tiles;
 
 pub use host::{Buffer, Host, Slices, Transfer};
 
 use crate::dtype::Element;
 use crate::kernels::{self, SLACK};
+use crate::picture::MAX_SIDE;
+use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
 use crate::plan::walk::{Axis, Walk, for_each_offset};
 use crate::plan::{Tuning, cost};
 
@@ -23,11 +27,15 @@ const SOURCE: i64 = 64;
 const TILE: i64 = SOURCE + AREA;
 /// Where it builds the same tile of a second operand.
 const OPERAND: i64 = TILE + AREA;
+/// Where it holds a group of a picture's source rows, turned on their side: the widest, and a pixel more.
+const COLUMNS: i64 = OPERAND + AREA;
+/// Where it keeps a strip's rows for the downward pass.
+const KEPT: i64 = COLUMNS + (MAX_SIDE + 1) * 4 * GROUP;
 /// The most bytes of repeated elements that the host copies a fill from.
 const MAX_PATTERN: i64 = 32 << 10;
 
-/// Bytes in the window.
-pub const WINDOW_BYTES: usize = (OPERAND + AREA) as usize + SLACK;
+/// Bytes in the window. Most of them are touched only by a steep shrink.
+pub const WINDOW_BYTES: usize = (KEPT + MAX_KEPT_BYTES) as usize + SLACK;
 
 /// One call's way to its data.
 pub struct Stream<'a> {

@@ -15,6 +15,8 @@ const CALLS = {
   transpose: (x, { axes, ...options }) => tp.transpose(x, axes, options),
   reshape: (x, { shape }) => tp.reshape(x, shape),
   add: ([a, b], options) => tp.add(a, b, options),
+  resize: (x, { size, ...options }) => tp.resize(x, size, options),
+  imageToTensor: tp.imageToTensor,
 };
 
 function revive(_, value) {

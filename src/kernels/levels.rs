@@ -1,0 +1,115 @@
+//! Kernels between 8-bit levels and what they stand for: luma, and a model's floats.
+//!
+//! Each works on whole vectors, so its slices must reach to the end of the last one.
+
+use super::float16::{narrow, widen};
+use crate::DType;
+use crate::picture::Scaling;
+use crate::simd::*;
+use std::array::from_fn;
+
+/// Turns the first `pixels` pixels of `row`, which have 3 or 4 channels, into luma at its start.
+///
+/// Pillow's luma is `(19595 R + 38470 G + 7471 B + 32768) >> 16`. Green's weight is too large for
+/// a signed 16-bit lane, so half of it goes beside red and half beside blue.
+#[inline(never)]
+pub fn to_gray(row: &mut [u8], pixels: usize, channels: usize) {
+    // Lanes of R G R G R G R G, or of B G B G B G B G, from four pixels.
+    let beside_green = |channel: usize| {
+        from_bytes(&from_fn(|byte| {
+            [byte / 4 * channels + channel, 0x80, byte / 4 * channels + 1, 0x80][byte % 4] as u8
+        }))
+    };
+    let (red_green, blue_green) = (beside_green(0), beside_green(2));
+    for start in (0..pixels).step_by(16) {
+        let source = &row[start * channels..][..64];
+        let luma = |quarter: usize| {
+            let pixels = first_vector(&source[4 * quarter * channels..]);
+            let red = i32x4_dot_i16x8(u8x16_swizzle(pixels, red_green), u32x4_splat(19_235 << 16 | 19_595));
+            let blue = i32x4_dot_i16x8(u8x16_swizzle(pixels, blue_green), u32x4_splat(19_235 << 16 | 7_471));
+            u32x4_shr(i32x4_add(i32x4_add(red, blue), u32x4_splat(1 << 15)), 16)
+        };
+        let gray = to_bytes(clamp_to_bytes([luma(0), luma(1), luma(2), luma(3)]));
+        row[start..][..16].copy_from_slice(&gray);
+    }
+}
+
+/// Writes a float32 for each level. The levels cycle through `channels`, which are 1 or 3.
+///
+/// A plain `level * gain + bias` in float32 is up to two units in the last place from the float64
+/// answer, and misses an exact 0. So levels count from the one whose value is nearest 0, and the
+/// gain is split into 16 bits that multiply exactly and a small remainder.
+#[inline(never)]
+pub fn normalize(levels: &[u8], values: &mut [u8], channels: &[Scaling]) {
+    let (levels, values) = (levels.as_chunks::<4>().0, values.as_chunks_mut::<16>().0);
+    let count = levels.len().min(values.len());
+    // Four lanes meet three channels in three ways. Each gets a pass, with its terms in registers.
+    for phase in 0..channels.len() {
+        let mut terms = [[0; 16]; 4];
+        for lane in 0..4 {
+            let Scaling { scale, mean, std } = channels[(4 * phase + lane) % channels.len()];
+            let origin = f64::from((mean / scale + 0.5) as u8);
+            let coarse = f32::from_bits(((scale / std) as f32).to_bits() & !0xff);
+            let exact =
+                [origin, coarse.into(), scale / std - f64::from(coarse), (origin * scale - mean) / std];
+            for (term, value) in terms.iter_mut().zip(exact) {
+                term.as_chunks_mut().0[lane] = (value as f32).to_le_bytes();
+            }
+        }
+        let (origin, coarse) = (from_bytes(&terms[0]), from_bytes(&terms[1]));
+        let (fine, bias) = (from_bytes(&terms[2]), from_bytes(&terms[3]));
+        let mut index = phase;
+        while index < count {
+            let level = u32x4_extend_low_u16x8(u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(
+                levels[index],
+            ))));
+            let steps = f32x4_sub(f32x4_convert_i32x4(level), origin);
+            values[index] =
+                to_bytes(f32x4_add(f32x4_mul(steps, coarse), f32x4_add(f32x4_mul(steps, fine), bias)));
+            index += channels.len();
+        }
+    }
+}
+
+/// Turns float32 values into float16 at the start of the same bytes.
+#[inline(never)]
+pub fn to_float16(values: &mut [u8]) {
+    let vectors = values.as_chunks_mut::<16>().0;
+    for index in 0..vectors.len() / 2 {
+        vectors[index] =
+            to_bytes(narrow([from_bytes(&vectors[2 * index]), from_bytes(&vectors[2 * index + 1])]));
+    }
+}
+
+/// Writes the nearest level, ties to even, for each float value. NaN becomes 0.
+#[inline(never)]
+pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], Scaling { scale, mean, std }: Scaling) {
+    let (gain, bias) = (f64x2_splat(std / scale), f64x2_splat(mean / scale));
+    let round = |values: v128| {
+        let level = f64x2_pmin(
+            f64x2_splat(255.0),
+            f64x2_pmax(f64x2_splat(0.0), f64x2_add(f64x2_mul(values, gain), bias)),
+        );
+        // Beside 2^52 the last bit is 1, so the adder rounds, and leaves the level in the low byte.
+        f64x2_add(level, f64x2_splat((1u64 << 52) as f64))
+    };
+    let low_bytes = from_bytes(&[0, 8, 1, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let promote = |singles: v128| {
+        (f64x2_promote_low_f32x4(singles), f64x2_promote_low_f32x4(zip(8, singles, singles).1))
+    };
+    for (index, four) in levels.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let values = &values[4 * index * dtype.width()..];
+        let (front, back) = match dtype {
+            DType::Float16 => promote(widen(first_vector(values))[0]),
+            DType::Float32 => promote(first_vector(values)),
+            _ => (first_vector(values), first_vector(&values[16..])),
+        };
+        let both = v128_or(u64x2_shl(round(back), 8), v128_and(round(front), u64x2_splat(0xff)));
+        *four = to_bytes(u8x16_swizzle(both, low_bytes)).as_chunks().0[0];
+    }
+}
+
+#[inline(always)]
+fn first_vector(bytes: &[u8]) -> v128 {
+    from_bytes(&bytes.as_chunks().0[0])
+}

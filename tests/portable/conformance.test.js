@@ -1,7 +1,8 @@
 // Every line of the corpus, into a new array and into a dirty `out`.
 
 import * as tp from 'tensorprep';
-import { assert, assertRefused, assertSameTensor, CLASSES, dirtyLike } from '../support/checks.js';
+import { assert, assertRefused, assertSameTensor } from '../support/checks.js';
+import { CLASSES, dirtyLike } from '../support/dtypes.js';
 import { readCorpus, test } from '../support/harness.js';
 
 const CALLS = {

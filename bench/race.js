@@ -1,0 +1,108 @@
+// Times contestants against each other, in any host.
+
+const WINDOW_BYTES = 128 << 10;
+const wasmWindow = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer);
+
+const arrays = (result) => (Array.isArray(result) ? result : [result]);
+const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
+/** The input through a wasm window and a fresh result out of it, with no kernel between. */
+function carry(input, results) {
+  const source = bytesOf(input);
+  const total = results.reduce((sum, { byteLength }) => sum + byteLength, 0);
+  return () => {
+    let [read, written] = [0, 0];
+    return results.map(({ byteLength }) => {
+      const out = new Uint8Array(byteLength);
+      for (let at = 0; at < byteLength; at += WINDOW_BYTES) {
+        const length = Math.min(WINDOW_BYTES, byteLength - at);
+        written += length;
+        for (const end = Math.floor((source.length * written) / total); read < end; read = Math.min(end, read + WINDOW_BYTES)) {
+          wasmWindow.set(source.subarray(read, Math.min(end, read + WINDOW_BYTES)));
+        }
+        out.set(wasmWindow.subarray(0, length), at);
+      }
+      return out;
+    });
+  };
+}
+
+function matches(result, expected, tolerance = 0) {
+  const same = (got, wanted) => {
+    if (got.length !== wanted.length || got.BYTES_PER_ELEMENT !== wanted.BYTES_PER_ELEMENT) return false;
+    for (let index = 0; index < got.length; index++) {
+      if (got[index] !== wanted[index] && !(Math.abs(Number(got[index] - wanted[index])) <= tolerance)) return false;
+    }
+    return true;
+  };
+  return arrays(result).length === expected.length && arrays(result).every((got, index) => same(got, expected[index]));
+}
+
+/** Where results go, so that no engine can skip making them. */
+export const sink = { result: undefined };
+
+/** Microseconds a call, over `calls` of them. */
+async function time({ run, isAsync }, calls) {
+  const start = performance.now();
+  if (isAsync) for (let call = 0; call < calls; call++) sink.result = await run();
+  else for (let call = 0; call < calls; call++) sink.result = run();
+  return ((performance.now() - start) * 1000) / calls;
+}
+
+/** Median microseconds a call for each contestant. They take turns, each round starting one later. */
+export async function race(contestants, { rounds = 25, turnMs = 6, warmUpMs = 80 } = {}) {
+  const entries = [];
+  for (const [name, run] of Object.entries(contestants)) {
+    const first = run();
+    const entry = { name, run, isAsync: first instanceof Promise, calls: 1, times: [] };
+    await first;
+    for (const end = performance.now() + warmUpMs; performance.now() < end; ) {
+      entry.estimate = await time(entry, entry.calls);
+      entry.calls = Math.max(1, Math.min(4 * entry.calls, Math.round((turnMs * 1000) / entry.estimate)));
+    }
+    entries.push(entry);
+    // Engines install optimised code, and free dead buffers, between tasks.
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  for (let round = 0; round < rounds; round++) {
+    for (let turn = 0; turn < entries.length; turn++) {
+      const entry = entries[(round + turn) % entries.length];
+      // One that takes many turns' time for a single call is not about to win.
+      if (round < 3 || entry.estimate < 8000 * turnMs) entry.times.push(await time(entry, entry.calls));
+    }
+  }
+  return Object.fromEntries(entries.map(({ name, times }) => [name, times.sort((a, b) => a - b)[times.length >> 1]]));
+}
+
+/**
+ * Checks every contestant's output for one job, and races those that are right.
+ * `builds` has our package as `ours`, and perhaps its build without SIMD as `scalar`.
+ */
+export async function raceJob(job, { builds, peers = [], limits = true, ...timing }) {
+  const expected = arrays(job.loop ? job.loop() : job.ours(builds.ours));
+  const contestants = {};
+  for (const [name, build] of Object.entries(builds)) contestants[name] = () => job.ours(build);
+  if (limits && !job.noOut) {
+    const out = expected[0].slice().fill(expected[0][0]);
+    contestants.out = () => job.ours(builds.ours, out);
+  }
+  for (const [name, run] of Object.entries(contestants)) {
+    if (!matches(run(), expected, job.tolerance)) throw new Error(`${name} gave a wrong result`);
+  }
+  const excluded = {};
+  for (const peer of job.spec ? peers : []) {
+    try {
+      const run = await peer[job.spec.op]?.(job.x, job.spec);
+      if (!run) continue;
+      if (matches(await run(), expected, job.tolerance)) contestants[peer.name] = run;
+      else excluded[peer.name] = 'wrong result';
+    } catch (error) {
+      excluded[peer.name] = String(error?.message ?? error).slice(0, 120);
+    }
+  }
+  if (job.loop) contestants.loop = job.loop;
+  contestants.copy = expected.length === 1 ? () => expected[0].slice() : () => expected.map((data) => data.slice());
+  if (limits) contestants.carry = carry(job.x.data, expected);
+  const bytes = expected.reduce((sum, { byteLength }) => sum + byteLength, 0);
+  return { bytes, times: await race(contestants, timing), excluded };
+}

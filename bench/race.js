@@ -1,5 +1,7 @@
 // Times contestants against each other, in any host.
 
+import { seeded } from '../tests/support/random.js';
+
 const WINDOW_BYTES = 128 << 10;
 const wasmWindow = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer);
 
@@ -49,8 +51,11 @@ async function time({ run, isAsync }, calls) {
   return ((performance.now() - start) * 1000) / calls;
 }
 
-/** Median microseconds a call for each contestant. They take turns, each round starting one later. */
-export async function race(contestants, { rounds = 25, turnMs = 6, warmUpMs = 80 } = {}) {
+/**
+ * Median microseconds a call for each contestant. They take turns in a new order each round,
+ * because each inherits the last one's heap, and with it a share of page faults.
+ */
+export async function race(contestants, { rounds = 21, turnMs = 20, warmUpMs = 80 } = {}) {
   const entries = [];
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
@@ -65,10 +70,10 @@ export async function race(contestants, { rounds = 25, turnMs = 6, warmUpMs = 80
     await new Promise((resolve) => setTimeout(resolve));
   }
   for (let round = 0; round < rounds; round++) {
-    for (let turn = 0; turn < entries.length; turn++) {
-      const entry = entries[(round + turn) % entries.length];
-      // One that takes many turns' time for a single call is not about to win.
-      if (round < 3 || entry.estimate < 8000 * turnMs) entry.times.push(await time(entry, entry.calls));
+    for (const entry of seeded(round).permutation(entries.length).map((index) => entries[index])) {
+      // One that is far slower than ours, after three turns, needs no finer figure.
+      const hopeless = round >= 3 && Math.min(...entry.times) > 12 * Math.max(...entries[0].times.slice(1, 3));
+      if (!hopeless) entry.times.push(await time(entry, entry.calls));
     }
   }
   return Object.fromEntries(entries.map(({ name, times }) => [name, times.sort((a, b) => a - b)[times.length >> 1]]));

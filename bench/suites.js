@@ -20,7 +20,7 @@ export async function jobs({ only, builds, peers, report }) {
   const rows = [];
   for (const { kind, name, make } of [...JOBS, ...EXAMPLES].filter(({ kind, name }) => RegExp(only).test(`${kind} ${name}`))) {
     const job = make();
-    rows.push({ kind, name: job.name ?? name, ...(await raceJob(job, { builds, peers })) });
+    rows.push({ kind, name: job.name ?? name, ...(await raceJob(job, kind.startsWith('other') ? { builds, rounds: 11, turnMs: 8 } : { builds, peers })) });
     await report(rows.at(-1));
   }
   return rows;

@@ -47,6 +47,13 @@ pub(crate) struct Move<'a> {
     pub spans: &'a [Span],
 }
 
+impl Move<'_> {
+    /// Whether a result that starts as zeros can do without it. A float's -0 has a bit set.
+    pub fn writes_zeros(self) -> bool {
+        matches!(self.source, Source::Fill(0))
+    }
+}
+
 /// The work behind one result.
 pub(crate) trait Moves {
     /// Emits moves that together write all of `tile`, each element once. The result has elements.

@@ -4,6 +4,7 @@ import * as wasm from '#bindings';
 import { type ArrayType, arrayType, type Elements, KIND, KINDS, type Kind } from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter, readElement } from '../core/elements.js';
+import type { Held } from '../core/held.js';
 import { mismatch, Refusal, within } from '../error.js';
 import { declaredKind, findTensor, integers, pushList, pushTensor, toIntegers } from '../read/tensor.js';
 import { tensor as readTensor } from '../read/tensor.js';
@@ -132,7 +133,7 @@ export function toArray<T extends TensorLike>(x: T): Nested<ValueOf<DTypeOf<T>>>
   const found = named('toArray', 'x', () => findTensor(x));
   const call = new Call('toArray');
   pushTensor(call, found);
-  const { kind, elements } = call.run(wasm.checkTensor).held();
+  const { kind, elements } = call.run(wasm.checkTensor).inputs[0] as Held;
   const { shape } = found;
   named('toArray', 'x', () => checkArrayCount(shape));
   let read = 0;
@@ -151,6 +152,6 @@ export function toArray<T extends TensorLike>(x: T): Nested<ValueOf<DTypeOf<T>>>
  */
 export function get<T extends TensorLike>(x: T, indices: Integers): ValueOf<DTypeOf<T>> {
   const call = new Call('get').read('x', readTensor, x).read('indices', integers, indices).run(wasm.elementOffset);
-  const { kind, elements } = call.held();
+  const { kind, elements } = call.inputs[0] as Held;
   return readElement(kind, elements, call.list(0)[0] as number) as ValueOf<DTypeOf<T>>;
 }

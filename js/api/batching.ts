@@ -5,7 +5,7 @@ import { KIND, viewAs } from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter } from '../core/elements.js';
 import { within } from '../error.js';
-import { findTensor, integers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
+import { findTensor, manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
 import { ABSENT, checkedLength, choice, dtype, flag, integer, listOf, optional, options, or, scalar } from '../read/values.js';
 import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 import type { BatchFirstOption } from './packing.js';
@@ -80,7 +80,7 @@ export function unpadSequence<T extends TensorLike>(
   options?: BatchFirstOption,
 ): Tensor<DTypeOf<T>>[] {
   const call = new Call('unpadSequence').read('padded', tensor, padded).read('options', unpadOptions, options);
-  return call.read('lengths', integers, lengths).run(wasm.unpadSequence).results as Tensor<DTypeOf<T>>[];
+  return call.read('lengths', manyIntegers, lengths).run(wasm.unpadSequence).results as Tensor<DTypeOf<T>>[];
 }
 
 const padBatchOptions = options({
@@ -114,9 +114,10 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
     }
   });
   const call = new Call('padBatch').read('options', padBatchOptions, options);
-  const [padded, mask] = call.read('sequences', readSequences, sequences).run(wasm.padBatch).results as [Tensor<D>, Tensor<M>];
-  named('padBatch', 'sequences', () => convert(values, call.list(1), padded));
-  return { padded, mask, lengths: call.list(0) };
+  const done = call.read('sequences', readSequences, sequences).run(wasm.padBatch);
+  const [padded, mask] = done.results as [Tensor<D>, Tensor<M>];
+  named('padBatch', 'sequences', () => convert(values, done.list(1), padded));
+  return { padded, mask, lengths: done.list(0) };
 }
 
 /** Writes the sequences that are not of the batch's dtype, where Rust says that they go. */
@@ -124,16 +125,16 @@ function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[]
   if (walks.length === 0) return;
   const kind = KIND[padded.dtype];
   const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exactIntegers: true });
-  for (let at = 0; at < walks.length; ) {
-    const next = (): number => walks[at++] as number;
-    const [index, src, dst, run, count, srcStride, dstStride] = [next(), next(), next(), next(), next(), next(), next()];
+  const field = (at: number): number => walks[at] as number;
+  // Each walk is a sequence's index, both offsets, the run, the rows and both their strides.
+  for (let at = 0; at < walks.length; at += 7) {
     try {
-      for (let row = 0; row < count; row++) {
-        const start = src + row * srcStride;
-        writer.write(values[index] as ArrayLike<unknown>, start, start + run, dst + row * dstStride);
+      for (let row = 0; row < field(at + 4); row++) {
+        const start = field(at + 1) + row * field(at + 5);
+        writer.write(values[field(at)] as ArrayLike<unknown>, start, start + field(at + 3), field(at + 2) + row * field(at + 6));
       }
     } catch (thrown) {
-      throw within(index, thrown);
+      throw within(field(at), thrown);
     }
   }
 }

@@ -2,8 +2,9 @@
 
 import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
+import type { Crossing } from '../core/crossing.js';
 import { mismatch, Refusal, within } from '../error.js';
-import { integers, out, tensor, tensors } from '../read/tensor.js';
+import { manyIntegers, out, tensor, tensors } from '../read/tensor.js';
 import { flag, flagged, integer, optional, options, or, scalar } from '../read/values.js';
 import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
@@ -49,7 +50,7 @@ export interface PadPackedSequenceOptions<D extends DType = DType> extends Batch
   totalLength?: number | bigint | null | undefined;
 }
 
-function packedResult<D extends DType>(call: Call): PackedSequence<D> {
+function packedResult<D extends DType>(call: Crossing): PackedSequence<D> {
   return {
     data: call.result(),
     batchSizes: call.list(0),
@@ -72,7 +73,7 @@ export function packPaddedSequence<T extends TensorLike>(
   options?: PackPaddedSequenceOptions<DTypeOf<T>>,
 ): PackedSequence<DTypeOf<T>> {
   const call = new Call('packPaddedSequence').read('x', tensor, x).read('options', packPaddedOptions, options);
-  return packedResult(call.read('lengths', integers, lengths).run(wasm.packPaddedSequence));
+  return packedResult(call.read('lengths', manyIntegers, lengths).run(wasm.packPaddedSequence));
 }
 
 const packOptions = options({ enforceSorted: or(true, flag), out });
@@ -89,8 +90,8 @@ export function packSequence<T extends TensorLike>(
   return packedResult(call.read('options', packOptions, options).run(wasm.packSequence));
 }
 
-const indices = flagged(integers);
-const PACK_FIELDS = Object.entries({ data: tensor, batchSizes: integers, sortedIndices: indices, unsortedIndices: indices });
+const indices = flagged(manyIntegers);
+const PACK_FIELDS = Object.entries({ data: tensor, batchSizes: manyIntegers, sortedIndices: indices, unsortedIndices: indices });
 
 const pack: Reader = (call, value) => {
   if (typeof value !== 'object' || value === null) throw mismatch(value, 'a pack: { data, batchSizes, sortedIndices }');
@@ -123,8 +124,8 @@ export function padPackedSequence<T extends TensorLike>(
   options?: PadPackedSequenceOptions<DTypeOf<T>>,
 ): { padded: Tensor<DTypeOf<T>>; lengths: number[] } {
   const call = new Call('padPackedSequence').read('packed', pack, packed);
-  call.read('options', padPackedOptions, options).run(wasm.padPackedSequence);
-  return { padded: call.result(), lengths: call.list(0) };
+  const done = call.read('options', padPackedOptions, options).run(wasm.padPackedSequence);
+  return { padded: done.result(), lengths: done.list(0) };
 }
 
 /**

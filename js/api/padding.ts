@@ -63,7 +63,7 @@ const padOptions = options({ ...PAD_OPTIONS, out });
  */
 export function pad<T extends TensorLike>(x: T, pads: Pads, options?: PadOptions<DTypeOf<T>>): Tensor<DTypeOf<T>> {
   const call = new Call('pad').read('x', tensor, x).read('pads', padPairs, pads);
-  return call.read('options', padOptions, options).run(wasm.pad).result();
+  return call.read('options', padOptions, options).rearrange(wasm.pad);
 }
 
 const multiple = record({ multipleOf: integer });
@@ -92,5 +92,5 @@ export function padTo<T extends TensorLike>(
   options?: PadToOptions<DTypeOf<T>>,
 ): Tensor<DTypeOf<T>> {
   const call = new Call('padTo').read('x', tensor, x).read('sizes', targetSizes, sizes);
-  return call.read('options', padToOptions, options).run(wasm.padTo).result();
+  return call.read('options', padToOptions, options).rearrange(wasm.padTo);
 }

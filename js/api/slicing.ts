@@ -71,7 +71,7 @@ export function stridedSlice<T extends TensorLike>(
 ): Tensor<DTypeOf<T>> {
   const call = new Call('stridedSlice').read('x', tensor, x);
   call.read('begin', integers, begin).read('end', integers, end).read('strides', optionalIntegers, strides);
-  return call.read('options', stridedSliceOptions, options).run(wasm.stridedSlice).result();
+  return call.read('options', stridedSliceOptions, options).rearrange(wasm.stridedSlice);
 }
 
 const sliceOptions = options({ ...SLICE_OPTIONS, out });
@@ -82,7 +82,7 @@ const sliceOptions = options({ ...SLICE_OPTIONS, out });
  */
 export function slice<T extends TensorLike>(x: T, index: string, options?: SliceOptions<DTypeOf<T>>): Tensor<DTypeOf<T>> {
   const call = new Call('slice').read('x', tensor, x).read('index', text, index);
-  return call.read('options', sliceOptions, options).run(wasm.slice).result();
+  return call.read('options', sliceOptions, options).rearrange(wasm.slice);
 }
 
 const frameOptions = options({ axis: or(-1, integer), padEnd: or(false, flag), value: or(0, scalar), out });
@@ -98,5 +98,5 @@ export function frame<T extends TensorLike>(
   options?: FrameOptions<DTypeOf<T>>,
 ): Tensor<DTypeOf<T>> {
   const call = new Call('frame').read('x', tensor, x).read('frameLength', integer, frameLength);
-  return call.read('hop', integer, hop).read('options', frameOptions, options).run(wasm.frame).result();
+  return call.read('hop', integer, hop).read('options', frameOptions, options).rearrange(wasm.frame);
 }

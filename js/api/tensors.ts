@@ -2,6 +2,7 @@
 
 import * as wasm from '#bindings';
 import { Call } from '../core/call.js';
+import type { Input } from '../core/crossing.js';
 import { integers, out, tensor, tensors } from '../read/tensor.js';
 import { integer, optional, options } from '../read/values.js';
 import type { DTypeOf, Integers, OutOption, Tensor, TensorLike } from '../types.js';
@@ -14,9 +15,9 @@ const optionalAxes = optional(integers);
  * @example reshape(tensor([1, 2, 3, 4]), [2, -1]); // [[1, 2], [3, 4]]
  */
 export function reshape<T extends TensorLike>(x: T, shape: Integers): Tensor<DTypeOf<T>> {
-  const call = new Call('reshape').read('x', tensor, x).read('shape', integers, shape).run(wasm.reshape);
-  const { kind, data } = call.input();
-  return { dtype: kind.dtype, shape: call.list(0), data } as Tensor<DTypeOf<T>>;
+  const call = new Call('reshape').read('x', tensor, x).read('shape', integers, shape);
+  const { kind, data } = call.inputs?.[0] as Input;
+  return { dtype: kind.dtype, shape: call.run(wasm.reshape).list(0), data } as Tensor<DTypeOf<T>>;
 }
 
 /**
@@ -29,7 +30,7 @@ export function transpose<T extends TensorLike>(
   options?: OutOption<DTypeOf<T>>,
 ): Tensor<DTypeOf<T>> {
   const call = new Call('transpose').read('x', tensor, x).read('axes', optionalAxes, axes);
-  return call.read('options', outOption, options).run(wasm.transpose).result();
+  return call.read('options', outOption, options).rearrange(wasm.transpose);
 }
 
 /**

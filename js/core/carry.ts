@@ -1,47 +1,33 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
-import { bufferOf, byteOffsetOf, copyInto, type Elements, type Kind } from './arrays.js';
-import { heap } from './runtime.js';
+import { bufferOf, byteOffsetOf, copyInto, type Elements } from './arrays.js';
+import type { Held } from './held.js';
+import type { Heap } from './runtime.js';
 
-/** An input or a result, for the length of one call. */
-export class Held {
-  #words: DataView | undefined;
-
-  constructor(
-    readonly kind: Kind,
-    /** Of the plain class of `kind`, so that copies are bit for bit. */
-    readonly elements: Elements,
-    readonly length: number,
-  ) {}
-
-  get words(): DataView {
-    this.#words ??= new DataView(bufferOf(this.elements), byteOffsetOf(this.elements), this.length << this.kind.shift);
-    return this.#words;
-  }
+function wordsOf(held: Held): DataView {
+  held.words ??= new DataView(bufferOf(held.elements), byteOffsetOf(held.elements), held.length << held.kind.shift);
+  return held.words;
 }
 
 /**
- * Copies `run` bytes at each index of two loops. An absent end is wasm memory. Offsets and strides
- * are in bytes. `word` is 0 for a block copy of each run, or else the size of word to loop over.
+ * Copies a run of bytes at each index of two loops, as `fields` says from `at` on. An absent end is
+ * wasm memory. Offsets and strides are in bytes.
  */
-export function carry(
-  from: Held | undefined,
-  to: Held | undefined,
-  src: number,
-  dst: number,
-  run: number,
-  word: number,
-  innerCount: number,
-  innerSrc: number,
-  innerDst: number,
-  outerCount: number,
-  outerSrc: number,
-  outerDst: number,
-): void {
-  const memory = heap();
+export function carry(memory: Heap, from: Held | undefined, to: Held | undefined, fields: Int32Array, at: number): void {
+  const src = fields[at] as number;
+  const dst = fields[at + 1] as number;
+  const run = fields[at + 2] as number;
+  /** 0 for a block copy of each run, or else the size of word to loop over. */
+  const word = fields[at + 3] as number;
+  const innerCount = fields[at + 4] as number;
+  const innerSrc = fields[at + 5] as number;
+  const innerDst = fields[at + 6] as number;
+  const outerCount = fields[at + 7] as number;
+  const outerSrc = fields[at + 8] as number;
+  const outerDst = fields[at + 9] as number;
   if (word !== 0) {
-    const source = from ? from.words : memory.words;
-    const target = to ? to.words : memory.words;
+    const source = from ? wordsOf(from) : memory.words;
+    const target = to ? wordsOf(to) : memory.words;
     const loop = word === 4 ? (run === 4 ? copyWords : copyWordRuns) : word === 2 ? copyHalfRuns : copyByteRuns;
     for (let outer = 0; outer < outerCount; outer++) {
       loop(source, target, src + outer * outerSrc, dst + outer * outerDst, run, innerCount, innerSrc, innerDst);
@@ -56,8 +42,9 @@ export function carry(
   const buffer = from && !whole ? bufferOf(from.elements) : memory.buffer;
   const base = from && !whole ? byteOffsetOf(from.elements) + src : src;
   for (let outer = 0; outer < outerCount; outer++) {
+    let block = whole;
     for (let inner = 0; inner < innerCount; inner++) {
-      const block = whole ?? new Class(buffer, base + outer * outerSrc + inner * innerSrc, length);
+      if (!block || innerSrc !== 0) block = new Class(buffer, base + outer * outerSrc + inner * innerSrc, length);
       copyInto(target, block, (dst + outer * outerDst + inner * innerDst) >> shift);
     }
   }

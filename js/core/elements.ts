@@ -42,11 +42,10 @@ export class ElementWriter {
     let index = start;
     try {
       if (words) {
-        // A token id is its own low word, so it needs no bigint.
-        for (let word = 2 * at; index < end; index++, word += 2) {
-          const value = values[index];
-          if (typeof value === 'number' && (value & 0x7fffffff) === value) words[word] = value;
-          else this.writeOne(value, word / 2);
+        for (; ; index++) {
+          index = copyIds(values, index, end, words, 2 * (at + index - start));
+          if (index === end) break;
+          this.writeOne(values[index], at + index - start);
         }
       } else if (kind === KIND.bool || kind === KIND.float16 || this.#words) {
         for (; index < end; index++) this.writeOne(values[index], at++);
@@ -100,6 +99,16 @@ export class ElementWriter {
     const text = `is ${show(Number(integer))}, which ${this.kind.dtype} can't hold exactly; use a wider dtype`;
     throw new Refusal('INVALID_ARGUMENT', text, { value: integer, dtype: this.kind.dtype });
   }
+}
+
+/** A token id is its own low word, so it needs no bigint. Returns the index of the first value that is none. */
+function copyIds(values: ArrayLike<unknown>, start: number, end: number, words: Int32Array, word: number): number {
+  for (let index = start; index < end; index++, word += 2) {
+    const value = values[index];
+    if (typeof value !== 'number' || (value & 0x7fffffff) !== value) return index;
+    words[word] = value;
+  }
+  return end;
 }
 
 /** One element, as users see it. `data` is of the plain class of `kind`. */

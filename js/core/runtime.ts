@@ -18,6 +18,7 @@ export class Heap {
   readonly buffer: ArrayBuffer;
   readonly words: DataView;
   readonly numbers: Float64Array;
+  readonly integers: Int32Array;
   /** By dtype code. */
   readonly elements: readonly Elements[];
 
@@ -26,6 +27,7 @@ export class Heap {
     this.buffer = buffer;
     this.words = new DataView(buffer);
     this.numbers = new Float64Array(buffer);
+    this.integers = new Int32Array(buffer);
     this.elements = KINDS.map((kind) => new kind.Class(buffer));
   }
 }
@@ -40,6 +42,9 @@ export function heap(): Heap {
   return views;
 }
 
+/** Whether these are still the views of an instance that can be entered. */
+export const isCurrent = (known: Heap): boolean => healthy && known === views;
+
 /** The exports, ready to call. */
 export function wasm(): Exports {
   if (!healthy) start();
@@ -51,8 +56,15 @@ export function enter<T>(run: (argument: T) => void, argument: T): void {
   if (!healthy) start();
   healthy = false;
   run(argument);
+  healthy = heap().numbers.length <= MAX_IDLE_BYTES / 8;
+  if (!healthy) start();
+}
+
+/** As {@link enter}, for the one export that allocates nothing and calls nothing. */
+export function replay(count: number, width: number): void {
+  healthy = false;
+  exports.replay(count, width);
   healthy = true;
-  if (heap().numbers.length > MAX_IDLE_BYTES / 8) start();
 }
 
 function start(): void {

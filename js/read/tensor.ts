@@ -1,7 +1,8 @@
 /** Readers of tensors, in every form that users hold them, and of lists of integers. */
 
-import { arrayType, holds, isDetached, KIND, KINDS, type Kind, lengthOf } from '../core/arrays.js';
-import type { Call, Data, Reader } from '../core/call.js';
+import { arrayType, holds, isDetached, KIND, KINDS, type Kind, lengthOf, viewAs } from '../core/arrays.js';
+import type { Call, Reader } from '../core/call.js';
+import type { Data } from '../core/held.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
 import { checkedLength, listOf, toInteger } from './values.js';
@@ -113,7 +114,12 @@ const INTEGERS = 'a list of integers';
 
 /** An array, a typed array or a one-axis tensor of integers, as numbers. */
 export function toIntegers(value: unknown): number[] {
-  if (Array.isArray(value)) return arrayOfIntegers(value);
+  return arrayOfIntegers(entriesOf(value));
+}
+
+/** The array behind a list of integers. Its entries are yet to be checked. */
+function entriesOf(value: unknown): ArrayLike<unknown> {
+  if (Array.isArray(value)) return value;
   if (typeof value !== 'object' || value === null) throw mismatch(value, INTEGERS);
   // This tensor's own shape is a plain list, so that one that is its own shape can't recurse.
   const { data, kind, shape } = findTensor(value, arrayOfIntegers);
@@ -126,27 +132,45 @@ export function toIntegers(value: unknown): number[] {
     const text = `has shape [${shape.slice(0, 32).join(', ')}] and ${length} elements; it must be ${INTEGERS}, with one axis`;
     throw new Refusal(shape.length === 1 ? 'INVALID_SHAPE' : 'INVALID_RANK', text, { shape });
   }
-  const list: number[] = [];
-  for (let index = 0, count = checkedLength({ length }); index < count; index++) list.push(Number(data[index]));
-  return list;
+  return viewAs(kind, data);
 }
+
+/** Past this length, an array that grows as it is filled costs more than a typed one. */
+const SHORT_LIST = 512;
 
 function arrayOfIntegers(value: unknown): number[] {
   if (!Array.isArray(value) && !arrayType(value)) throw mismatch(value, INTEGERS);
   const items = value as ArrayLike<unknown>;
   const length = checkedLength(items);
-  const list: number[] = [];
+  // A long one may be all holes, so it gets room only as it proves itself.
+  const list = length <= SHORT_LIST ? new Array<number>(length) : [];
+  let index = 0;
   try {
-    while (list.length < length) list.push(toInteger(items[list.length]));
+    for (; index < length; index++) list[index] = toInteger(items[index]);
   } catch (thrown) {
-    throw within(list.length, thrown);
+    throw within(index, thrown);
   }
   return list;
 }
 
+/** Lengths, batch sizes or indices, of which there may be millions. */
+export const manyIntegers: Reader = (call, value) => {
+  const items = entriesOf(value);
+  const length = checkedLength(items);
+  if (length <= SHORT_LIST) return pushList(call, arrayOfIntegers(items));
+  const list = new Float64Array(length);
+  let index = 0;
+  try {
+    for (; index < length; index++) list[index] = toInteger(items[index]);
+  } catch (thrown) {
+    throw within(index, thrown);
+  }
+  call.addLongList(list);
+};
+
 export function pushList(call: Call, list: readonly number[]): void {
   call.numbers.push(list.length);
-  for (const number of list) call.numbers.push(number);
+  for (let index = 0; index < list.length; index++) call.numbers.push(list[index] as number);
 }
 
 /** Appends a tensor that has been found. `index` is its place in a list of inputs. */

@@ -33,8 +33,7 @@ export const flag: Reader = (call, value) => {
 
 export const text: Reader = (call, value) => {
   if (typeof value !== 'string') throw mismatch(value, 'a string');
-  call.texts ??= [];
-  call.texts.push(value);
+  call.addText(value);
 };
 
 /** A number, or a bigint as its high and low words, so that all 64 bits arrive. */
@@ -129,7 +128,7 @@ export function options(table: Record<string, Reader>): Reader {
   return (call, value) => {
     if (value !== undefined && value !== null) return read(call, value);
     defaults ??= new Call('').read('options', read, {}).numbers;
-    for (const number of defaults) call.numbers.push(number);
+    for (let index = 0; index < defaults.length; index++) call.numbers.push(defaults[index] as number);
   };
 }
 

@@ -1,7 +1,7 @@
 //! Reads a call's arguments, which the wrapper has flattened to a stream of numbers.
 //!
 //! They cross as `f64`, because an `i32` parameter wraps in silence. NaN stands for an absent value,
-//! and a list is its length and then its entries. `js/readers.ts` writes the stream.
+//! and a list is its length and then its entries. `js/read/` writes the stream.
 
 use super::Caller;
 use crate::error::{Result, ensure};
@@ -39,19 +39,30 @@ impl<'a> Args<'a> {
         Self { caller, block: &mut scratch.block, unread: 0..0, lists: &mut scratch.lists }
     }
 
-    #[inline(never)]
-    pub fn number(&mut self) -> f64 {
-        if self.unread.is_empty() {
-            self.unread = 0..self.caller.next_numbers(self.block.as_mut_ptr(), self.block.len());
+    #[inline(always)]
+    fn next(&mut self) -> f64 {
+        if self.unread.start == self.unread.end {
+            self.refill();
         }
         self.unread.start += 1;
-        self.block[self.unread.start - 1]
+        self.block[(self.unread.start - 1) % self.block.len()]
+    }
+
+    #[cold]
+    fn refill(&mut self) {
+        self.unread = 0..self.caller.next_numbers(self.block.as_mut_ptr(), self.block.len());
+        assert!(!self.unread.is_empty(), "the wrapper sent too few numbers");
+    }
+
+    #[inline(never)]
+    pub fn number(&mut self) -> f64 {
+        self.next()
     }
 
     /// Saturates, which only a bound that means "the end" or a size that is too large can notice.
     #[inline(never)]
     pub fn integer(&mut self) -> i64 {
-        (self.number() as i64).max(-i64::MAX)
+        (self.next() as i64).max(-i64::MAX)
     }
 
     #[inline(never)]

@@ -1,9 +1,6 @@
-//! What Rust may ask of the JavaScript wrapper. `js/call.ts` is the other side.
+//! What Rust may ask of the JavaScript wrapper. `js/core/crossing.ts` is the other side.
 
-use crate::plan::walk::Walk;
-use crate::stream::{Buffer, Host, Transfer};
 use crate::{Error, Fact, Layout};
-use arrayvec::ArrayVec;
 use js_sys::{JsString, Number};
 use serde::ser::{Serialize, Serializer};
 use wasm_bindgen::prelude::*;
@@ -24,31 +21,24 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn allocate(this: &Caller, dtype: u8, shape: *const f64, rank: usize, numel: usize) -> i32;
 
-    /// Adds numbers to the last list of the reply, or starts a new one with them.
+    /// Starts a list in the reply.
+    #[wasm_bindgen(method, js_name = replyList)]
+    fn reply_list(this: &Caller, length: usize);
+
+    /// Gives the next entries of that list.
     #[wasm_bindgen(method, js_name = replyNumbers)]
-    fn reply_numbers(this: &Caller, numbers: *const f64, count: usize, starts: bool);
+    fn reply_numbers(this: &Caller, numbers: *const f64, count: usize);
 
     #[wasm_bindgen(method, js_name = replyValue)]
     fn reply_value(this: &Caller, value: JsValue);
 
-    /// A [`Transfer`]. Buffer 0 is this memory; inputs count up from 1, and results down from -1.
-    #[wasm_bindgen(method, js_name = carry)]
-    #[allow(clippy::too_many_arguments, reason = "plain numbers cross fastest")]
-    fn carry_numbers(
-        this: &Caller,
-        from: i32,
-        to: i32,
-        src: i32,
-        dst: i32,
-        run: i32,
-        word: i32,
-        inner_len: i32,
-        inner_src: i32,
-        inner_dst: i32,
-        outer_len: i32,
-        outer_src: i32,
-        outer_dst: i32,
-    );
+    /// Carries out `count` transfers, as `Courier` lays them out.
+    #[wasm_bindgen(method)]
+    pub fn carry(this: &Caller, transfers: *const i32, count: usize);
+
+    /// Whether the wrapper's last call like this one had the same arguments.
+    #[wasm_bindgen(method, js_name = isRepeat)]
+    pub fn is_repeat(this: &Caller) -> bool;
 
     #[wasm_bindgen(method)]
     fn refuse(this: &Caller, code: &str, message: &str, details: JsValue);
@@ -64,18 +54,19 @@ impl Caller {
     }
 
     /// Adds a list to the reply.
-    #[inline]
-    pub fn reply(&self, numbers: impl IntoIterator<Item = impl Into<i64>>) {
-        let (mut block, mut starts) = (ArrayVec::<f64, 1024>::new(), true);
-        for number in numbers {
-            if block.is_full() {
-                self.reply_numbers(block.as_ptr(), block.len(), starts);
-                block.clear();
-                starts = false;
-            }
-            block.push(number.into() as f64);
+    #[inline(never)]
+    pub fn reply(&self, numbers: &mut dyn ExactSizeIterator<Item = i64>) {
+        self.reply_list(numbers.len());
+        let mut block = [0.0; 128];
+        while numbers.len() > 0 {
+            let count = numbers.len().min(block.len());
+            block[..count].fill_with(|| numbers.next().unwrap_or(0) as f64);
+            self.reply_numbers(block.as_ptr(), count);
         }
-        self.reply_numbers(block.as_ptr(), block.len(), starts);
+    }
+
+    pub fn reply_slice(&self, numbers: &[i64]) {
+        self.reply(&mut numbers.iter().copied());
     }
 
     /// Adds anything else to the reply.
@@ -89,29 +80,6 @@ impl Caller {
             Number::from(value).to_string_with_radix(10).map(String::from).unwrap_or_default()
         });
         self.refuse(error.code().name(), &message, to_js(&Details(error)));
-    }
-}
-
-/// A walk of at most one loop, as the wrapper reads it.
-pub fn walk_numbers(walk: &Walk) -> [i64; 6] {
-    let axis = walk.axis(0);
-    [walk.src, walk.dst, walk.run, axis.len, axis.src, axis.dst]
-}
-
-impl Host for &Caller {
-    fn carry(&mut self, window: &mut [u8], transfer: &Transfer) {
-        let window = window.as_mut_ptr().expose_provenance() as i32;
-        let end = |buffer, offset: i64| match buffer {
-            Buffer::Window => (0, window + offset as i32),
-            Buffer::Input(index) => (1 + index as i32, offset as i32),
-            Buffer::Result(index) => (-1 - index as i32, offset as i32),
-        };
-        let ((from, src), (to, dst)) = (end(transfer.from, transfer.src), end(transfer.to, transfer.dst));
-        let [inner, outer] = transfer.loops.map(|axis| [axis.len as i32, axis.src as i32, axis.dst as i32]);
-        let (run, word) = (transfer.run as i32, transfer.word.unwrap_or(0) as i32);
-        self.carry_numbers(
-            from, to, src, dst, run, word, inner[0], inner[1], inner[2], outer[0], outer[1], outer[2],
-        );
     }
 }
 

@@ -94,7 +94,7 @@ exports! {
         options.check()?;
         let source = if args.flag() { ImageSize::of(args.tensor()?)?.0 } else { size(args) };
         let [x, y] = options.fit.place(source)?;
-        args.caller.reply(vec![x.offset, y.offset, x.resized, y.resized, x.source, y.source]);
+        args.caller.reply_slice(&[x.offset, y.offset, x.resized, y.resized, x.source, y.source]);
         Ok(())
     }
 

@@ -5,7 +5,9 @@
 
 mod args;
 mod caller;
+mod courier;
 mod images;
+mod replay;
 mod sequences;
 mod shapes;
 mod tensors;
@@ -15,6 +17,7 @@ use crate::stream::{Stream, WINDOW_BYTES};
 use crate::{Op, Tuning};
 use args::Args;
 use caller::Caller;
+use courier::Courier;
 use std::cell::RefCell;
 
 /// Aligned to a cache line, and so to every element that JavaScript views it as.
@@ -38,7 +41,7 @@ fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
 
 /// Has the caller allocate the results, or take `out`, and then writes them.
 #[inline(never)]
-fn execute(mut caller: &Caller, op: &dyn Op) -> Result<()> {
+fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
     let (mut zeroed, mut allocated) = (true, true);
     op.results(&mut |layout| {
         match allocated.then(|| caller.allocate_result(layout)).flatten() {
@@ -50,7 +53,7 @@ fn execute(mut caller: &Caller, op: &dyn Op) -> Result<()> {
     // If not, the caller holds the reason, and throws it on return.
     if allocated {
         WINDOW.with_borrow_mut(|window| {
-            op.run(&mut Stream::new(&mut caller, &mut window.0, Tuning::DEFAULT, zeroed))
+            op.run(&mut Stream::new(&mut Courier::new(caller), &mut window.0, Tuning::DEFAULT, zeroed))
         });
     }
     Ok(())

@@ -1,7 +1,6 @@
 //! Exports for sequences. Long lists come after the options that they need, so that they can be streamed.
 
 use super::args::Args;
-use super::caller::walk_numbers;
 use super::{execute, exports};
 use crate::DType;
 use crate::error::Result;
@@ -12,10 +11,14 @@ use crate::ops::{
 
 const SIDES: [Side; 2] = [Side::Right, Side::Left];
 
+fn reply_list(args: &Args, list: &[u32]) {
+    args.caller.reply(&mut list.iter().map(|&entry| entry.into()));
+}
+
 fn pack(args: &mut Args, op: &Pack) -> Result<()> {
-    args.caller.reply(op.batch_sizes());
+    args.caller.reply(&mut op.batch_sizes().map(i64::from));
     for indices in [op.sorted_indices(), op.unsorted_indices()].into_iter().flatten() {
-        args.caller.reply(indices.iter().copied());
+        reply_list(args, indices);
     }
     execute(args.caller, op)
 }
@@ -47,7 +50,7 @@ exports! {
         let packed = packed(args)?;
         let options = UnpackOptions { batch_first: args.flag(), padding_value: args.scalar(), total_length: args.optional() };
         let op = Unpack::padded(packed, &options)?;
-        args.caller.reply(op.lengths().iter().copied());
+        reply_list(args, op.lengths());
         execute(args.caller, &op)
     }
 
@@ -82,11 +85,11 @@ exports! {
         // Only JavaScript can read its arrays, so it is told where their values go.
         let mut conversions = Vec::new();
         op.conversions(&mut |index, walk| {
-            conversions.push(index as i32);
-            conversions.extend(walk_numbers(walk).map(|number| number as i32));
+            let rows = walk.axis(0);
+            conversions.extend_from_slice(&[index as i64, walk.src, walk.dst, walk.run, rows.len, rows.src, rows.dst]);
         });
-        args.caller.reply(op.lengths());
-        args.caller.reply(conversions);
+        args.caller.reply(&mut op.lengths());
+        args.caller.reply_slice(&conversions);
         execute(args.caller, &op)
     }
 }

@@ -76,12 +76,12 @@ exports! {
     }
 
     fn numel(args) {
-        args.caller.reply(vec![crate::numel(args.shape()?)?]);
+        args.caller.reply_slice(&[crate::numel(args.shape()?)?]);
         Ok(())
     }
 
     fn strides(args) {
-        args.caller.reply(crate::strides(args.shape()?)?);
+        args.caller.reply_slice(&crate::strides(args.shape()?)?);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Exports for tensors, padding and slicing.
 
 use super::args::Args;
+use super::replay::execute_repeatable;
 use super::{execute, exports};
 use crate::dtype::f16_bits;
 use crate::error::{Result, ensure};
@@ -48,7 +49,7 @@ pub fn strided_slice_options(args: &mut Args) -> Result<StridedSliceOptions> {
 
 exports! {
     fn pad(args) {
-        execute(args.caller, &Pad::new(args.tensor()?, args.pads()?, &pad_options(args)?)?)
+        execute_repeatable(args.caller, &Pad::new(args.tensor()?, args.pads()?, &pad_options(args)?)?)
     }
 
     fn padTo(args) {
@@ -63,27 +64,27 @@ exports! {
             .collect();
         let (mode, value) = (pad_mode(args), args.scalar());
         let align = args.choice(&[Align::Start, Align::Center, Align::End]);
-        execute(args.caller, &Pad::to(x, &sizes, &PadToOptions { mode, value, align, crop: args.flag() })?)
+        execute_repeatable(args.caller, &Pad::to(x, &sizes, &PadToOptions { mode, value, align, crop: args.flag() })?)
     }
 
     fn stridedSlice(args) {
         let (x, begin, end) = (args.tensor()?, args.list("begin")?, args.list("end")?);
         let strides = args.optional_list("strides")?;
-        execute(args.caller, &View::strided_slice(x, begin, end, strides, &strided_slice_options(args)?)?)
+        execute_repeatable(args.caller, &View::strided_slice(x, begin, end, strides, &strided_slice_options(args)?)?)
     }
 
     fn slice(args) {
-        execute(args.caller, &View::slice(args.tensor()?, &args.text("index")?, args.flag())?)
+        execute_repeatable(args.caller, &View::slice(args.tensor()?, &args.text("index")?, args.flag())?)
     }
 
     fn frame(args) {
         let (x, frame_length, hop) = (args.tensor()?, args.integer(), args.integer());
         let options = FrameOptions { axis: args.integer(), pad_end: args.flag(), value: args.scalar() };
-        execute(args.caller, &Frame::new(x, frame_length, hop, &options)?)
+        execute_repeatable(args.caller, &Frame::new(x, frame_length, hop, &options)?)
     }
 
     fn transpose(args) {
-        execute(args.caller, &View::transpose(args.tensor()?, args.optional_list("axes")?)?)
+        execute_repeatable(args.caller, &View::transpose(args.tensor()?, args.optional_list("axes")?)?)
     }
 
     fn concat(args) {
@@ -96,12 +97,12 @@ exports! {
     }
 
     fn reshape(args) {
-        args.caller.reply(ops::reshape(args.tensor()?, args.shape()?)?);
+        args.caller.reply_slice(&ops::reshape(args.tensor()?, args.shape()?)?);
         Ok(())
     }
 
     fn elementOffset(args) {
-        args.caller.reply(vec![ops::element_offset(args.tensor()?, args.list("indices")?)? as i64]);
+        args.caller.reply_slice(&[ops::element_offset(args.tensor()?, args.list("indices")?)? as i64]);
         Ok(())
     }
 
@@ -118,7 +119,7 @@ exports! {
         let dtype = args.dtype();
         // The wrapper knows where the value came from, and puts that before the message.
         let element = args.scalar().encode(dtype, "")?;
-        args.caller.reply(element.to_le_bytes()[..dtype.width()].iter().map(|&byte| byte.into()).collect::<Vec<i64>>());
+        args.caller.reply(&mut element.to_le_bytes()[..dtype.width()].iter().map(|&byte| byte.into()));
         Ok(())
     }
 }

@@ -94,18 +94,30 @@ pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], Scaling { sca
         f64x2_add(level, f64x2_splat((1u64 << 52) as f64))
     };
     let low_bytes = from_bytes(&[0, 8, 1, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let promote = |singles: v128| {
-        (f64x2_promote_low_f32x4(singles), f64x2_promote_low_f32x4(zip(8, singles, singles).1))
-    };
-    for (index, four) in levels.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let values = &values[4 * index * dtype.width()..];
-        let (front, back) = match dtype {
-            DType::Float16 => promote(widen(first_vector(values))[0]),
-            DType::Float32 => promote(first_vector(values)),
-            _ => (first_vector(values), first_vector(&values[16..])),
-        };
+    let four_levels = |front: v128, back: v128| {
         let both = v128_or(u64x2_shl(round(back), 8), v128_and(round(front), u64x2_splat(0xff)));
-        *four = to_bytes(u8x16_swizzle(both, low_bytes)).as_chunks().0[0];
+        u32x4_extract_lane::<0>(u8x16_swizzle(both, low_bytes)).to_le_bytes()
+    };
+    let from_singles = |singles: v128| {
+        four_levels(f64x2_promote_low_f32x4(singles), f64x2_promote_low_f32x4(zip(8, singles, singles).1))
+    };
+    let levels = levels.as_chunks_mut::<4>().0.iter_mut();
+    match dtype {
+        DType::Float16 => {
+            for (four, halves) in levels.zip(values.as_chunks().0) {
+                *four = from_singles(widen(u64x2_splat(u64::from_le_bytes(*halves)))[0]);
+            }
+        }
+        DType::Float32 => {
+            for (four, singles) in levels.zip(values.as_chunks().0) {
+                *four = from_singles(from_bytes(singles));
+            }
+        }
+        _ => {
+            for (four, [front, back]) in levels.zip(values.as_chunks().0.as_chunks().0) {
+                *four = four_levels(from_bytes(front), from_bytes(back));
+            }
+        }
     }
 }
 

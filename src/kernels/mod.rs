@@ -5,6 +5,22 @@
 
 #![allow(unsafe_code)]
 
+/// `for $index in 0..$count`, written out, for a constant count of up to 16. The crate is built for
+/// size, so the compiler would leave the loop rolled, and the vectors that it indexes in memory.
+macro_rules! unrolled {
+    ($index:ident in 0..$count:expr => $body:expr) => {
+        unrolled!($index in 0..$count => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($index:ident in 0..$count:expr => $body:expr; $($each:literal)*) => {{
+        $(
+            let $index: usize = std::convert::identity($each);
+            if $index < $count {
+                $body;
+            }
+        )*
+    }};
+}
+
 mod add;
 mod convolve;
 mod float16;
@@ -16,20 +32,20 @@ mod transpose;
 pub use add::add;
 pub use convolve::{Pass, convolve};
 pub use levels::{denormalize, normalize, to_float16, to_gray};
-pub use rows::{RowTable, copy_by_table};
+pub use rows::{Places, RowTable, copy_by_table};
 
-use crate::plan::kernel::{Kernel, VECTOR, choose};
+use crate::plan::kernel::{Chosen, Kernel, VECTOR};
 use crate::plan::walk::{Axis, Walk, for_each_offset};
 
 /// Bytes past the end of a walk that a kernel may read, or write back unchanged.
 pub const SLACK: usize = VECTOR as usize;
 
-/// Runs `walk`, whose source and destination are both in `buffer`.
-pub fn run(buffer: &mut [u8], walk: &mut Walk, vectors: bool) {
-    let kernel = choose(walk, vectors);
+/// Runs a walk whose source and destination are both in `buffer`.
+pub fn run(buffer: &mut [u8], chosen: &Chosen) {
+    let (walk, kernel) = chosen.parts();
     assert!(fits(buffer, walk.src, walk, |axis| axis.src) && fits(buffer, walk.dst, walk, |axis| axis.dst));
     let base = buffer.as_mut_ptr();
-    let inner_loops = match &kernel {
+    let inner_loops = match kernel {
         Kernel::Copy | Kernel::Transpose => 2,
         Kernel::Fill { .. } => 3,
         Kernel::Shuffle(shuffle) => shuffle.depth + 1,
@@ -40,7 +56,7 @@ pub fn run(buffer: &mut [u8], walk: &mut Walk, vectors: bool) {
         // above). `choose` matched the kernel to the loops that it is given here.
         unsafe {
             let (src, dst) = (base.add(src as usize).cast_const(), base.add(dst as usize));
-            match &kernel {
+            match kernel {
                 Kernel::Copy => rows::copy(src, dst, run, [loop_at(0), loop_at(1)]),
                 Kernel::Fill { bytes } => {
                     rows::fill(src, dst, run, *bytes as usize, [loop_at(1), loop_at(2)])

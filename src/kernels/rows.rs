@@ -11,18 +11,25 @@ use crate::simd::{from_bytes, load, store, u8x16_swizzle, v128};
 const BULK_BYTES: usize = 384;
 
 /// The source and destination of each run.
-trait Places: Copy {
+trait Runs: Copy {
     fn each(self, visit: impl FnMut(*const u8, *mut u8));
 }
 
 #[derive(Clone, Copy)]
 struct Strided(*const u8, *mut u8, [Loop; 2]);
 
-impl Places for Strided {
+impl Runs for Strided {
     #[inline(always)]
     fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(src, dst, [inner, outer]) = self;
-        outer.each(src, dst, |src, dst| inner.each(src, dst, &mut visit));
+        outer.each(src, dst, |src, dst| {
+            inner.each(
+                src,
+                dst,
+                #[inline(always)]
+                |src, dst| visit(src, dst),
+            )
+        });
     }
 }
 
@@ -30,14 +37,14 @@ impl Places for Strided {
 #[derive(Clone, Copy)]
 struct Tabled<'a, const GATHER: bool>(*mut u8, &'a RowTable<'a>);
 
-impl<const GATHER: bool> Places for Tabled<'_, GATHER> {
+impl<const GATHER: bool> Runs for Tabled<'_, GATHER> {
     #[inline(always)]
     fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(base, &RowTable { places, row, steps, first, step_stride, packed, .. }) = self;
         let mut packed = base.wrapping_add(packed);
         for step in 0..steps {
             let line = base.wrapping_add(first + step * step_stride);
-            for &place in places {
+            for &place in places.offsets {
                 let spread = line.wrapping_add(place as usize);
                 if GATHER {
                     visit(spread, packed)
@@ -97,7 +104,7 @@ impl Content for Repeated {
 /// As [`write_runs`], and `HEAD` pieces and `TAIL` pieces must each fit in `run`.
 #[inline(always)]
 unsafe fn write_pieces<T: Copy, const HEAD: usize, const TAIL: usize>(
-    places: impl Places,
+    places: impl Runs,
     content: impl Content,
     run: usize,
 ) {
@@ -106,15 +113,15 @@ unsafe fn write_pieces<T: Copy, const HEAD: usize, const TAIL: usize>(
     places.each(|src, dst| unsafe {
         let read = content.reader::<T>(src);
         let write = |offset: usize| dst.add(offset).cast::<T>().write_unaligned(read(offset));
-        (0..HEAD).for_each(|piece| write(piece * size));
-        (0..TAIL).for_each(|piece| write(run - (TAIL - piece) * size));
+        unrolled!(piece in 0..HEAD => write(piece * size));
+        unrolled!(piece in 0..TAIL => write(run - (TAIL - piece) * size));
     });
 }
 
 /// # Safety
 /// At each place, `run` bytes must be writable and `content` readable.
 #[inline(always)]
-unsafe fn write_runs<C: Content>(places: impl Places, content: C, run: usize) {
+unsafe fn write_runs<C: Content>(places: impl Runs, content: C, run: usize) {
     // SAFETY: each arm's pieces fit the lengths that it matches.
     unsafe {
         match run {
@@ -131,7 +138,7 @@ unsafe fn write_runs<C: Content>(places: impl Places, content: C, run: usize) {
             _ => places.each(|src, dst| {
                 let read = content.reader::<v128>(src);
                 let block =
-                    |start: usize| (0..4).for_each(|i| store(dst.add(start + 16 * i), read(start + 16 * i)));
+                    |start: usize| unrolled!(i in 0..4 => store(dst.add(start + 16 * i), read(start + 16 * i)));
                 let mut start = 0;
                 while start < run - 64 {
                     block(start);
@@ -162,10 +169,28 @@ pub(super) unsafe fn fill(src: *const u8, dst: *mut u8, width: usize, bytes: usi
     unsafe { write_runs(Strided(src, dst, loops), Repeated(table), bytes) }
 }
 
+/// Offsets in bytes, and a bound on them that is found once for many copies.
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    offsets: &'a [u32],
+    bound: u32,
+}
+
+impl<'a> Places<'a> {
+    #[inline]
+    pub fn new(offsets: &'a [u32]) -> Self {
+        Self { offsets, bound: offsets.iter().fold(0, |bound, &offset| bound.max(offset)) }
+    }
+
+    pub fn first(self, count: usize) -> Self {
+        Self { offsets: &self.offsets[..count], ..self }
+    }
+}
+
 /// Rows of sequences: packed one after another, and spread wherever a table says. All in bytes.
 pub struct RowTable<'a> {
     /// Where each sequence is spread, from `first`.
-    pub places: &'a [u32],
+    pub places: Places<'a>,
     pub first: usize,
     pub step_stride: usize,
     pub steps: usize,
@@ -179,12 +204,13 @@ pub struct RowTable<'a> {
 /// Copies each row of `table`, step by step.
 #[inline(never)]
 pub fn copy_by_table(buffer: &mut [u8], table: &RowTable) {
-    let Some(&furthest) = table.places.iter().max() else { return };
-    let [first, stride, steps, row, packed, count] =
-        [table.first, table.step_stride, table.steps, table.row, table.packed, table.places.len()]
-            .map(|n| n as u64);
-    let spread_end = first + steps.saturating_sub(1) * stride + u64::from(furthest) + row;
-    assert!(spread_end.max(packed + steps * count * row) <= buffer.len() as u64);
+    let RowTable { places, first, step_stride, steps, row, packed, .. } = *table;
+    let spread_end = first as u64
+        + steps.saturating_sub(1) as u64 * step_stride as u64
+        + u64::from(places.bound)
+        + row as u64;
+    let packed_end = packed as u64 + steps as u64 * places.offsets.len() as u64 * row as u64;
+    assert!(spread_end.max(packed_end) <= buffer.len() as u64);
     let base = buffer.as_mut_ptr();
     // SAFETY: the furthest row on each side ends within `buffer` (checked above).
     unsafe {

@@ -6,7 +6,6 @@
 use super::Loop;
 use crate::plan::shuffle::{Shuffle, Step};
 use crate::simd::{from_bytes, load, store, u8x16_swizzle, u64x2_splat, v128_and, v128_or};
-use std::array::from_fn;
 
 /// Repeats that every step runs before any goes on, so that they share first-level cache lines.
 const BLOCK: usize = 128;
@@ -25,7 +24,7 @@ pub(super) unsafe fn shuffle(src: *const u8, dst: *mut u8, plan: &Shuffle, along
         let len = ((along.len - index) / group).min(block);
         let repeats = Loop { len, src: along.src * group as isize, dst: along.dst * group as isize };
         let (src, dst) = along.at(index, src, dst);
-        for step in &plan.steps {
+        for step in plan.steps {
             // SAFETY: these repeats lie within `along`. Each load starts at a byte of a run, and
             // each store at or before one, so the slack covers the rest of the vector.
             unsafe {
@@ -54,14 +53,13 @@ unsafe fn repeat<const LOADS: usize, const BLEND: bool>(
     step: &Step,
     repeats: Loop,
 ) {
-    let loads: [_; LOADS] = from_fn(|index| (step.offsets[index] as isize, from_bytes(&step.tables[index])));
+    let (mut offsets, mut tables) = ([0; LOADS], [u64x2_splat(0); LOADS]);
+    unrolled!(i in 0..LOADS => (offsets[i], tables[i]) = (step.offsets[i] as isize, from_bytes(&step.tables[i])));
     let keep = from_bytes(&step.keep);
     // SAFETY: the caller vouches for each address.
     repeats.each(src, dst.wrapping_offset(step.dst as isize), |src, dst| unsafe {
         let mut vector = if BLEND { v128_and(load(dst), keep) } else { u64x2_splat(0) };
-        for (offset, table) in loads {
-            vector = v128_or(vector, u8x16_swizzle(load(src.offset(offset)), table));
-        }
+        unrolled!(i in 0..LOADS => vector = v128_or(vector, u8x16_swizzle(load(src.offset(offsets[i])), tables[i])));
         store(dst, vector);
     });
 }

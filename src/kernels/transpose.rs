@@ -11,12 +11,11 @@
 //! ```
 
 use super::Loop;
-use crate::simd::{load, store, v128, zip};
-use std::array::from_fn;
+use crate::simd::{load, store, u64x2_splat, v128, zip};
 
 /// # Safety
-/// `width` must be 1, 2, 4 or 8, and equal `along.dst` and `across.src`. Both loops must span at
-/// least a vector, and every element that they reach must be in bounds.
+/// `width` must be 1, 2, 4 or 8, and equal `along.dst` and `across.src`. `along` must span at
+/// least a vector, and `across` over half of one. Every element that the loops reach must be in bounds, with a vector of slack.
 #[inline(never)]
 pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, along: Loop, across: Loop) {
     // SAFETY: the caller's duties are the same.
@@ -36,18 +35,16 @@ pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, along
 unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, along: Loop, across: Loop) {
     // The last square on each side moves back to overlap the one before.
     for i in 0..across.len.div_ceil(N) {
-        let (src, dst) = across.at((i * N).min(across.len - N), src, dst);
+        let (src, dst) = across.at((i * N).min(across.len.saturating_sub(N)), src, dst);
         for j in 0..along.len.div_ceil(N) {
             let (src, dst) = along.at((j * N).min(along.len - N), src, dst);
-            // SAFETY: the square lies within both loops, and a vector is exactly one of its rows.
+            // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
+            // into the slack, and the rows that come of that are not stored.
             unsafe {
-                let mut rows: [v128; N] = from_fn(|row| load(src.offset(row as isize * along.src)));
-                for _ in 0..N.ilog2() {
-                    rows = interleave(rows);
-                }
-                for (row, vector) in rows.into_iter().enumerate() {
-                    store(dst.offset(row as isize * across.dst), vector);
-                }
+                let mut rows = [u64x2_splat(0); N];
+                unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
+                unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
+                unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
             }
         }
     }
@@ -56,8 +53,6 @@ unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, along: Loop, acr
 #[inline(always)]
 fn interleave<const N: usize>(rows: [v128; N]) -> [v128; N] {
     let mut zipped = rows;
-    for row in 0..N / 2 {
-        (zipped[2 * row], zipped[2 * row + 1]) = zip(16 / N, rows[row], rows[row + N / 2]);
-    }
+    unrolled!(row in 0..N / 2 => (zipped[2 * row], zipped[2 * row + 1]) = zip(16 / N, rows[row], rows[row + N / 2]));
     zipped
 }

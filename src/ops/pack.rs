@@ -100,7 +100,7 @@ impl Pack {
     }
 
     /// How many sequences have each step.
-    pub fn batch_sizes(&self) -> impl Iterator<Item = u32> {
+    pub fn batch_sizes(&self) -> impl ExactSizeIterator<Item = u32> {
         let length =
             |rank: usize| self.lengths[self.sorted_indices().map_or(rank, |order| order[rank] as usize)];
         let mut live = self.lengths.len();

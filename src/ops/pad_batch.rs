@@ -100,7 +100,7 @@ impl PadBatch {
     }
 
     /// Each sequence's length, after cutting.
-    pub fn lengths(&self) -> impl Iterator<Item = i64> {
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = i64> {
         self.stack.parts.sizes.iter().map(|&size| size.min(self.stack.length))
     }
 

@@ -9,6 +9,7 @@ pub const MAX_LIST: usize = 1 << 26;
 /// The most tensors that one call returns.
 pub const MAX_RESULTS: usize = 1 << 22;
 
+#[inline(always)]
 pub(super) fn check_count(what: &str, count: i64, max: usize) -> Result<()> {
     ensure!(count <= max as i64, TooLarge, "{} {} are too many; the most is {}", count, what, max);
     Ok(())

@@ -40,7 +40,10 @@ impl Packed {
                 check_count("sequences", size, MAX_LIST)?;
                 lengths = vec![0; size as usize];
             }
-            if let Some(ended) = lengths.get_mut(size as usize..live as usize).filter(|_| steps > 0) {
+            if steps > 0
+                && size < live
+                && let Some(ended) = lengths.get_mut(size as usize..live as usize)
+            {
                 ended.fill(steps as u32);
             }
             (steps, live) = (steps + 1, size);

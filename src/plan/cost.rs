@@ -3,8 +3,8 @@
 
 use super::walk::Walk;
 
-/// One call from wasm to the host.
-pub const CALL: i64 = 1000;
+/// Asking the host for one transfer.
+pub const CALL: i64 = 800;
 /// Starting one block copy: a typed-array view and a `set`.
 const BLOCK: i64 = 1500;
 /// One word, and the start of one run, in the host's own loop.

@@ -6,9 +6,12 @@
 //! - [`kernel`] picks the loop that runs a walk there, and [`shuffle`] builds that one's tables.
 //! - [`ragged`] makes the same choices for packed sequences.
 //! - [`taps`] and [`strips`] plan the resampling of a picture.
+//! - `gather` flattens a tiny result to a table.
 //! - [`cost`] has the prices behind the choices.
 
 pub mod cost;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub mod gather;
 pub mod kernel;
 pub mod ragged;
 pub mod route;

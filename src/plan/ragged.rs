@@ -96,6 +96,15 @@ impl<'a> Ragged<'a> {
         (buffer, sequence * self.sequence_stride + step * self.step_stride)
     }
 
+    /// Bytes between sequences in the window, when they lie batch first with `steps` each.
+    ///
+    /// A step reads one row of every sequence. At a pitch of 1 KB those share four cache sets, and
+    /// each has left the cache before the next step wants the rest of its line.
+    pub fn pitch(&self, steps: i64) -> i64 {
+        let bytes = steps * self.row;
+        if self.row < 64 && bytes % 512 == 0 { bytes + 64 } else { bytes }
+    }
+
     /// Whether neighbouring ranks lie evenly apart in one buffer, so that one walk serves many.
     fn strided(&self) -> bool {
         self.sorted() && self.mv.spread != Spread::List
@@ -158,7 +167,7 @@ impl Iterator for Ragged<'_> {
         let wide = self.tuning.wide_tile();
         let long_enough = if self.time_first() { 1 } else { cost::LONG_RUN.min(wide / 64) / row };
         let count = (self.tuning.tile() / (across * row)).max(long_enough).clamp(1, end - start);
-        let tile_ranks = (wide / (count * row)).min(MAX_TILE_RANKS).min(across);
+        let tile_ranks = (wide / self.pitch(count)).min(MAX_TILE_RANKS).min(across);
 
         let steps = start..start + count;
         let packed = self.rest.packed;

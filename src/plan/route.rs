@@ -32,12 +32,11 @@ pub fn route(work: &dyn Moves, whole: &Tile, width: i64, zeroed: bool, tuning: T
     let (mut lead, mut lead_bytes) = (PerAxis::new(), 0);
     let (mut walk, mut carry) = (Walk::new(0, 0, 0), Walk::new(0, 0, 0));
     work.moves(whole, &mut |mv: Move| {
-        if !walk.clip(mv, whole, width) {
+        if (zeroed && mv.writes_zeros()) || !walk.clip(mv, whole, width) {
             return;
         }
         let moved = walk.runs() * walk.run;
         direct += match (mv.source, walk.repeated_bytes()) {
-            (Source::Fill(0), _) if zeroed => 0,
             (Source::Fill(_), Some(run)) => cost::CALL + moved / run * cost::run(run),
             _ => cost::carry(&walk),
         };

@@ -21,6 +21,8 @@ pub const MAX_LOADS: usize = 4;
 pub const NO_BYTE: u8 = 0x80;
 /// The most destination bytes in a pattern.
 const MAX_PATTERN: i64 = 256;
+/// The most patterns that are kept.
+const MAX_KEPT: usize = 16;
 /// A pattern must repeat this often to pay for building its tables.
 const MIN_REPEATS: i64 = 16;
 
@@ -41,55 +43,79 @@ pub struct Step {
 
 /// A pattern that covers the loops inside `depth`, and `group` indices of the loop at `depth`.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Shuffle {
+pub struct Shuffle<'a> {
     pub depth: usize,
     pub group: i64,
-    pub steps: Vec<Step>,
+    pub steps: &'a [Step],
 }
 
-/// The pattern for `walk`, unless copying run by run would be as fast.
-pub fn plan(walk: &Walk) -> Option<Shuffle> {
-    let runs = walk.runs();
-    if runs < 16 * MIN_REPEATS || walk.axis(0).dst > VECTOR / 2 {
-        return None;
-    }
-    // Short loops go into the pattern, so that the kernel's own loop is a long one.
-    let (mut depth, mut extent) = (0, walk.run);
-    while let [axis, _, ..] = walk.outer(depth) {
-        let grown = extent + (axis.len - 1) * axis.dst;
-        if grown > MAX_PATTERN {
-            break;
-        }
-        (depth, extent) = (depth + 1, grown);
-    }
-    // Enough indices to end on a whole vector, so that no store overlaps the next.
-    let along = walk.axis(depth);
-    let group = if along.dst < VECTOR { VECTOR >> along.dst.trailing_zeros() } else { 1 };
-    let mut pattern = Walk::over(0, 0, walk.run, &walk.axes[..depth]);
-    pattern.axes.push(Axis { len: group, ..along });
-    let pattern_runs = pattern.runs();
-    if along.len < group || runs < MIN_REPEATS * pattern_runs {
-        return None;
-    }
+/// The last few patterns, with their steps. Each tile of a result meets the same ones again.
+#[derive(Default)]
+pub struct Shuffles(Vec<Compiled>);
 
+struct Compiled {
+    run: i64,
+    axes: Vec<Axis>,
+    /// None if copying run by run would be as fast.
+    steps: Vec<Step>,
+}
+
+impl Shuffles {
+    /// The pattern for `walk`, unless copying run by run would be as fast.
+    pub fn plan(&mut self, walk: &Walk) -> Option<Shuffle<'_>> {
+        let runs = walk.runs();
+        if runs < 16 * MIN_REPEATS || walk.axis(0).dst > VECTOR / 2 {
+            return None;
+        }
+        // Short loops go into the pattern, so that the kernel's own loop is a long one.
+        let (mut depth, mut extent) = (0, walk.run);
+        while let [axis, _, ..] = walk.outer(depth) {
+            let grown = extent + (axis.len - 1) * axis.dst;
+            if grown > MAX_PATTERN {
+                break;
+            }
+            (depth, extent) = (depth + 1, grown);
+        }
+        // Enough indices to end on a whole vector, so that no store overlaps the next.
+        let along = walk.axis(depth);
+        let group = if along.dst < VECTOR { VECTOR >> along.dst.trailing_zeros() } else { 1 };
+        let mut pattern = Walk::over(0, 0, walk.run, &walk.axes[..depth]);
+        pattern.axes.push(Axis { len: group, ..along });
+        if along.len < group || runs < MIN_REPEATS * pattern.runs() {
+            return None;
+        }
+
+        let known =
+            self.0.iter().position(|known| known.run == walk.run && known.axes[..] == pattern.axes[..]);
+        let index = known.unwrap_or_else(|| {
+            self.0.truncate(MAX_KEPT - 1);
+            self.0.push(Compiled { run: walk.run, axes: pattern.axes.to_vec(), steps: compile(&pattern) });
+            self.0.len() - 1
+        });
+        let steps = &self.0[index].steps[..];
+        (!steps.is_empty()).then_some(Shuffle { depth, group, steps })
+    }
+}
+
+fn compile(pattern: &Walk) -> Vec<Step> {
     let mut sources = [None; MAX_PATTERN as usize];
     for_each_offset(&pattern.axes, 0, 0, &mut |src, dst| {
-        for byte in 0..walk.run {
+        for byte in 0..pattern.run {
             sources[(dst + byte) as usize] = Some((src + byte) as i32);
         }
     });
-    let used = extent + (group - 1) * along.dst;
     let mut steps = Vec::new();
-    for (lanes, dst) in sources.chunks_exact_mut(16).zip((0..used as i32).step_by(16)) {
-        while let Some(step) = take_step(lanes, dst) {
+    for (vector, lanes) in sources.chunks_exact_mut(16).enumerate() {
+        while let Some(step) = take_step(lanes, 16 * vector as i32) {
             steps.push(step);
         }
     }
-
     // In half cycles: a load with its swizzle, a store, and a run of one piece or two.
     let shuffled: usize = steps.iter().map(|step| 2 * step.loads + 1 + usize::from(step.blends())).sum();
-    let copied = pattern_runs * if walk.run.count_ones() == 1 { 3 } else { 5 };
-    ((shuffled as i64) < copied).then_some(Shuffle { depth, group, steps })
+    if shuffled as i64 >= pattern.runs() * if pattern.run.count_ones() == 1 { 3 } else { 5 } {
+        steps.clear();
+    }
+    steps
 }
 
 /// Serves as many of the lanes as one step can, and takes them off the list.

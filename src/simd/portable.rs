@@ -99,6 +99,11 @@ by_lane! {
 }
 
 #[inline]
+pub fn u32x4_extract_lane<const LANE: usize>(a: v128) -> u32 {
+    u32::get(a, LANE)
+}
+
+#[inline]
 fn product(a: v128, b: v128, lane: usize) -> i32 {
     i32::from(i16::get(a, lane)) * i32::from(i16::get(b, lane))
 }

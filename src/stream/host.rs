@@ -27,7 +27,10 @@ pub struct Transfer {
 }
 
 pub trait Host {
+    /// Transfers happen in order, but may wait until [`Self::finish`].
     fn carry(&mut self, window: &mut [u8], transfer: &Transfer);
+
+    fn finish(&mut self, _window: &mut [u8]) {}
 }
 
 /// Tensors in plain slices.

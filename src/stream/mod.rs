@@ -13,6 +13,8 @@ pub use host::{Buffer, Host, Slices, Transfer};
 use crate::dtype::Element;
 use crate::kernels::{self, SLACK};
 use crate::picture::MAX_SIDE;
+use crate::plan::kernel::choose;
+use crate::plan::shuffle::Shuffles;
 use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
 use crate::plan::walk::{Axis, Walk, for_each_offset};
 use crate::plan::{Tuning, cost};
@@ -46,21 +48,35 @@ pub struct Stream<'a> {
     zeroed: bool,
     /// The element that the source area is filled with, and over how many bytes.
     pattern: (Element, i64),
+    shuffles: Shuffles,
 }
 
 impl<'a> Stream<'a> {
     pub(crate) fn new(host: &'a mut dyn Host, window: &'a mut [u8], tuning: Tuning, zeroed: bool) -> Self {
-        Self { host, window, tuning, zeroed, pattern: (0, 0) }
+        Self { host, window, tuning, zeroed, pattern: (0, 0), shuffles: Shuffles::default() }
+    }
+
+    /// The window, once every transfer to or from it is done.
+    #[inline(never)]
+    fn window(&mut self) -> &mut [u8] {
+        self.host.finish(self.window);
+        self.pattern = (0, 0);
+        self.window
     }
 
     /// Has the host copy `walk`.
     #[inline(never)]
     pub(crate) fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
+        let (run, loops) = (walk.run, [walk.axis(0), walk.axis(1)]);
+        let word = cost::loop_word(run, walk.runs());
         if to == Buffer::Window {
             self.pattern = (0, 0);
         }
-        let (run, loops) = (walk.run, [walk.axis(0), walk.axis(1)]);
-        let word = cost::loop_word(run, walk.runs());
+        if walk.axes.len() <= 2 {
+            return self
+                .host
+                .carry(self.window, &Transfer { from, to, src: walk.src, dst: walk.dst, run, loops, word });
+        }
         for_each_offset(walk.outer(2), walk.src, walk.dst, &mut |src, dst| {
             self.host.carry(self.window, &Transfer { from, to, src, dst, run, loops, word });
         });
@@ -68,13 +84,13 @@ impl<'a> Stream<'a> {
 
     /// Runs `walk` inside the window.
     pub(crate) fn run(&mut self, walk: &mut Walk) {
-        self.pattern = (0, 0);
-        kernels::run(self.window, walk, self.tuning.vectors);
+        self.window();
+        kernels::run(self.window, &choose(walk, self.tuning.vectors.then_some(&mut self.shuffles)));
     }
 
     /// Runs a walk that writes `element` to each of its places in the window.
     fn run_fill(&mut self, element: Element, walk: &mut Walk) {
-        self.window[ELEMENT as usize..][..8].copy_from_slice(&element.to_le_bytes());
+        self.window()[ELEMENT as usize..][..8].copy_from_slice(&element.to_le_bytes());
         walk.src = ELEMENT;
         self.run(walk);
     }
@@ -89,9 +105,6 @@ impl<'a> Stream<'a> {
 
     /// Has the host fill the runs of `walk` in a result, by copying a pattern out of the window.
     pub(crate) fn fill_result(&mut self, result: usize, element: Element, width: i64, walk: &Walk) {
-        if element == 0 && self.zeroed {
-            return;
-        }
         let (run, outer) =
             walk.repeated_bytes().map_or((walk.run, walk.outer(0)), |run| (run, walk.outer(1)));
         let piece = run.min(MAX_PATTERN);
@@ -109,5 +122,11 @@ impl<'a> Stream<'a> {
                 self.carry(Buffer::Window, Buffer::Result(result), &copy);
             }
         }
+    }
+}
+
+impl Drop for Stream<'_> {
+    fn drop(&mut self) {
+        self.host.finish(self.window);
     }
 }

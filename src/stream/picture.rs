@@ -88,8 +88,7 @@ impl Stream<'_> {
         picture: Range<i64>,
     ) {
         let Encoding { dtype, channels, planar, color, .. } = *mv.encoding;
-        let (width, across, pitch) =
-            (dtype.width() as i64, columns.end - columns.start, resampler.pitch(&strip));
+        let (width, across) = (dtype.width() as i64, columns.end - columns.start);
         let levels = if dtype == DType::Uint8 { TILE } else { LEVELS };
         let tile_rows = (self.tuning.tile() / (across * channels * width)).max(1);
         let whole = Strides::new(channels, planar, mv.y.result, mv.x.result);
@@ -104,20 +103,13 @@ impl Stream<'_> {
             if shown_rows > 0 || blank != rows {
                 if shown_rows < rows || columns != picture {
                     // Strides of 0 repeat one pixel of padding, or one byte if its levels are equal.
-                    self.window[RESIZED as usize..][..3].copy_from_slice(&mv.padding);
+                    self.window()[RESIZED as usize..][..3].copy_from_slice(&mv.padding);
                     let pixel =
                         Strides { channel: i64::from(mv.padding != [mv.padding[0]; 3]), pixel: 0, row: 0 };
                     self.run(&mut walk_box([RESIZED, levels], [pixel, tile], [channels, rows, across], 1));
                 }
                 if shown_rows > 0 {
-                    for row in shown.clone() {
-                        resampler.resize_row(
-                            self,
-                            &mut strip,
-                            row - top,
-                            RESIZED + (row - shown.start) * pitch,
-                        );
-                    }
+                    resampler.resize_rows(self, &mut strip, shown.start - top..shown.end - top, RESIZED);
                     let size = [channels, shown_rows, picture.end - picture.start];
                     let mut resized = Strides::new(resampler.channels, false, size[1], size[2]);
                     let src = RESIZED + resized.arrange(resampler.channels, color);
@@ -144,7 +136,7 @@ impl Stream<'_> {
         if encoding.dtype == DType::Uint8 {
             return;
         }
-        let (values, levels) = self.window[TILE as usize..].split_at_mut((LEVELS - TILE) as usize);
+        let (values, levels) = self.window()[TILE as usize..].split_at_mut((LEVELS - TILE) as usize);
         let scaling = &encoding.scaling[..encoding.channels as usize];
         let together = if encoding.planar { 1 } else { scaling.len() };
         for (plane, channels) in scaling.chunks(together).enumerate() {
@@ -175,7 +167,7 @@ impl Stream<'_> {
                 ),
             );
             if dtype != DType::Uint8 {
-                let (values, levels) = self.window[TILE as usize..].split_at_mut((LEVELS - TILE) as usize);
+                let (values, levels) = self.window()[TILE as usize..].split_at_mut((LEVELS - TILE) as usize);
                 for (start, &scaling) in
                     (0..(channels * count) as usize).step_by(count as usize).zip(&scaling)
                 {

@@ -5,7 +5,7 @@
 
 use super::{Buffer, SOURCE, Stream, TILE};
 use crate::dtype::Element;
-use crate::kernels::{RowTable, copy_by_table};
+use crate::kernels::{Places, RowTable, copy_by_table};
 use crate::moves::{Direction, RaggedMove, Spread};
 use crate::plan::ragged::{Band, Ragged, Route, Stretch};
 use crate::plan::walk::{Axis, Walk};
@@ -79,7 +79,7 @@ impl Job<'_, '_> {
         let columns = if by_sequence { 0..plan.batch() } else { ranks.clone() };
         let count = columns.end - columns.start;
         let (step_stride, column_stride) =
-            if plan.time_first() { (count * row, row) } else { (row, steps * row) };
+            if plan.time_first() { (count * row, row) } else { (row, plan.pitch(steps)) };
         let column = |rank| if by_sequence { plan.sequence(rank) } else { rank - ranks.start };
         self.places.clear();
         self.places.extend(ranks.clone().map(|rank| (column(rank) * column_stride) as u32));
@@ -96,14 +96,19 @@ impl Job<'_, '_> {
         } else {
             self.carry_packed(stretch, ranks.clone());
             if rectangle || self.plan.fills {
-                self.stream.fill_window(self.fill, self.width, SOURCE, count * steps * row);
+                self.stream.fill_window(
+                    self.fill,
+                    self.width,
+                    SOURCE,
+                    (steps * step_stride).max(count * column_stride),
+                );
             }
         }
-        let mut packed = TILE;
+        let (places, mut packed) = (Places::new(&self.places), TILE);
         for band in &stretch.bands {
             let (live, steps) = (live_ranks(band, &ranks), band.steps.end - band.steps.start);
             let table = RowTable {
-                places: &self.places[..live as usize],
+                places: places.first(live as usize),
                 first: (SOURCE + (band.steps.start - stretch.steps.start) * step_stride) as usize,
                 step_stride: step_stride as usize,
                 steps: steps as usize,
@@ -111,7 +116,7 @@ impl Job<'_, '_> {
                 packed: packed as usize,
                 gather: self.packing,
             };
-            copy_by_table(self.stream.window, &table);
+            copy_by_table(self.stream.window(), &table);
             packed += live * steps * row;
         }
         if self.packing { self.carry_packed(stretch, ranks) } else { spread(self) }

@@ -63,12 +63,27 @@ impl<'a> Resampler<'a> {
     }
 
     /// Bytes in one of the strip's rows.
-    pub fn pitch(&self, strip: &Strip) -> i64 {
+    fn pitch(&self, strip: &Strip) -> i64 {
         strip.footprints.len() as i64 * self.channels
     }
 
-    /// Writes visible row number `row` at `dst`, and up to a vector past it. Rows come in order.
-    pub fn resize_row(&self, stream: &mut Stream, strip: &mut Strip, row: i64, dst: i64) {
+    /// Writes some of the visible rows from `dst` on, and up to a vector past them. Rows come in order.
+    pub fn resize_rows(&self, stream: &mut Stream, strip: &mut Strip, rows: Range<i64>, dst: i64) {
+        let PictureMove { x, y, source_channels, .. } = self.mv;
+        if x.source == x.resized && y.source == y.resized && self.channels == source_channels {
+            return self.resize_across(
+                stream,
+                strip,
+                &self.rows[rows.start as usize..rows.end as usize],
+                dst,
+            );
+        }
+        for row in rows.clone() {
+            self.resize_row(stream, strip, row, dst + (row - rows.start) * self.pitch(strip));
+        }
+    }
+
+    fn resize_row(&self, stream: &mut Stream, strip: &mut Strip, row: i64, dst: i64) {
         let (footprint, pitch) = (self.down.footprints[row as usize], self.pitch(strip));
         while strip.kept.end < footprint.end().into() {
             if strip.kept.end - strip.kept.start + GROUP >= self.strips.kept_rows {
@@ -91,7 +106,7 @@ impl<'a> Resampler<'a> {
             dst_stride: 0,
             vectors: (pitch as usize).div_ceil(16),
         };
-        kernels::convolve(stream.window, &pass, &[footprint], &self.down.weights);
+        kernels::convolve(stream.window(), &pass, &[footprint], &self.down.weights);
     }
 
     /// Writes the strip's part of a group of source rows at `dst`, at its resized width.
@@ -129,7 +144,7 @@ impl<'a> Resampler<'a> {
             dst_stride: (GROUP * self.channels) as usize,
             vectors: self.channels as usize,
         };
-        kernels::convolve(stream.window, &pass, footprints, &self.across.weights);
+        kernels::convolve(stream.window(), &pass, footprints, &self.across.weights);
         let turn_back = [Axis { len: pitch, src: GROUP, dst: 1 }, Axis { len: GROUP, src: 1, dst: pitch }];
         stream.run(&mut Walk::over(NARROWED, dst, 1, &turn_back));
     }
@@ -142,7 +157,7 @@ impl<'a> Resampler<'a> {
         if self.raw_channels != channels {
             for row in 0..rows.len() as i64 {
                 kernels::to_gray(
-                    &mut stream.window[(RAW + row * pitch) as usize..],
+                    &mut stream.window()[(RAW + row * pitch) as usize..],
                     count as usize,
                     channels as usize,
                 );

@@ -42,7 +42,7 @@ impl Stream<'_> {
                 held.clip(second, tile, width);
             }
             stream.build(&first, tile, width, TILE);
-            let (sums, addends) = stream.window[TILE as usize..].split_at_mut((OPERAND - TILE) as usize);
+            let (sums, addends) = stream.window()[TILE as usize..].split_at_mut((OPERAND - TILE) as usize);
             let bytes = ((wanted.runs() * wanted.run) as usize).next_multiple_of(16);
             kernels::add(layout.dtype(), &mut sums[..bytes], &addends[..bytes]);
         });
@@ -51,7 +51,7 @@ impl Stream<'_> {
     fn write_directly(&mut self, result: usize, work: &dyn Moves, whole: &Tile, width: i64) {
         let mut walk = Walk::new(0, 0, 0);
         work.moves(whole, &mut |mv| {
-            if walk.clip(mv, whole, width) {
+            if !(self.zeroed && mv.writes_zeros()) && walk.clip(mv, whole, width) {
                 match mv.source {
                     Source::Input { index, .. } => {
                         self.carry(Buffer::Input(index), Buffer::Result(result), &walk)

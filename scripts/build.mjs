@@ -11,6 +11,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { inlineWasm } from './inline-wasm.mjs';
 import { optimizeWasm } from './optimize-wasm.mjs';
 import { ROOT, run, TARGET, useRust } from './toolchain.mjs';
 
@@ -41,7 +42,7 @@ const wasmImports = {
     plugin.onResolve({ filter: /^#wasm-module$/ }, () => ({ path: './tensorprep.wasm', external: true }));
     plugin.onResolve({ filter: /^#wasm-text$/ }, () => ({ path: 'tensorprep.wasm', namespace: 'inline' }));
     plugin.onLoad({ filter: /./, namespace: 'inline' }, () => ({
-      contents: JSON.stringify(readFileSync(wasm, 'latin1')),
+      contents: JSON.stringify(inlineWasm(readFileSync(wasm))),
       loader: 'json',
     }));
   },

@@ -1,6 +1,6 @@
 declare module '#wasm-text' {
-  const text: string;
-  export default text;
+  export const text: string;
+  export const byteOfCode: readonly number[];
 }
 
 declare module '#wasm-module' {

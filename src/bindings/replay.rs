@@ -7,9 +7,11 @@ use crate::Op;
 use crate::error::Result;
 use crate::kernels::{Places, RowTable, copy_by_table};
 use crate::moves::Moves;
-use crate::plan::gather::{INPUT, MAX_ELEMENTS, gather};
+use crate::plan::gather::{INPUT, gather};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+/// The most elements in a result that is worth a table.
+const MAX_ELEMENTS: usize = 1024;
 /// The largest input that is cheap to carry in whole.
 const MAX_INPUT_BYTES: usize = 8192;
 const TABLE_BYTES: usize = 4 * MAX_ELEMENTS;

@@ -8,8 +8,6 @@ use crate::dtype::Element;
 use crate::moves::{Moves, Source};
 use crate::shape::Layout;
 
-/// The most elements in a result that is worth a table.
-pub const MAX_ELEMENTS: usize = 1024;
 /// Where input 0 starts among the offsets. The fill comes before it.
 pub const INPUT: usize = size_of::<Element>();
 

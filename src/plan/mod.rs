@@ -19,6 +19,8 @@ pub mod shuffle;
 pub mod stage;
 pub mod strips;
 pub mod taps;
+#[cfg(test)]
+mod tests;
 pub mod walk;
 
 /// The settings that plans are made under. They change the speed, never the result.

@@ -2,6 +2,7 @@
 //! `wasm-pack test` on SIMD128, with a 32-bit `usize`. `CASES` sets how many a native run tries.
 
 mod draw;
+mod images;
 mod naive;
 mod sequences;
 mod tensors;
@@ -39,6 +40,9 @@ properties! {
     sequences::pack * 500,
     sequences::pad_sequence * 300,
     sequences::pad_batch * 300,
+    images::resize * 300,
+    images::to_tensor * 400,
+    images::to_image * 200,
     text::slice_text * 3000,
     text::named_size * 3000,
 }

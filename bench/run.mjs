@@ -6,11 +6,12 @@
 //   --quick                        no peers, no build without SIMD, and the running Node
 //   --seed N --cases N --min-bytes N --max-bytes N    for the sweep
 
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { resultFromPage, scriptPage } from '../scripts/browsers.mjs';
+import { installPackages } from '../scripts/install.mjs';
 import { ISOLATED } from '../scripts/serve.mjs';
 import { condaEnvironment, ROOT, run } from '../scripts/toolchain.mjs';
 import { runSuite } from './host.js';
@@ -42,7 +43,7 @@ if (!values.quick && Number.parseInt(process.versions.node, 10) < 24) {
   process.exit();
 }
 if (full) {
-  if (!existsSync(join(ROOT, 'bench/node_modules'))) run('npm', ['ci', '--ignore-scripts'], { cwd: join(ROOT, 'bench') });
+  installPackages(join(ROOT, 'bench'));
   run(process.execPath, ['scripts/build.mjs', '--scalar']);
 }
 

@@ -73,7 +73,7 @@ async function buildBundles() {
   mkdirSync(dist, { recursive: true });
   await bundle('tensorprep.js', {});
   if (scalar) return;
-  await bundle('tensorprep.cjs', { format: 'cjs' });
+  await bundle('tensorprep.cjs', { format: 'cjs', platform: 'node', inject: ['scripts/node-text.js'] });
   cpSync(wasm, join(dist, 'tensorprep.wasm'));
   await bundle('workerd.js', { alias: { '#wasm': './js/wasm/precompiled.ts' } });
 }

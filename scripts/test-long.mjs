@@ -2,15 +2,12 @@
 //
 // FUZZ_SECONDS is the time for each fuzz target. MUTANTS_SHARD, such as 0/10, tries a part of the mutants.
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { ROOT, run, useCargoTool, useRust } from './toolchain.mjs';
+import { run, useCargoTool, useRust } from './toolchain.mjs';
 
 /** @type {Record<string, () => void>} */
 const STAGES = {
   /** The JavaScript tests at full size: more junk, a million calls, and tensors of 2 GiB. */
   wrapper() {
-    if (!existsSync(join(ROOT, 'dist'))) run('npm', ['run', 'build']);
     run(process.execPath, ['--test', 'tests/portable/junk.test.js', 'tests/node/memory.test.js'], { env: { TENSORPREP_LONG: '1' } });
   },
 

@@ -2,6 +2,8 @@
 
 const tests = [];
 
+export const LONG = false;
+
 export const test = (name, body) => tests.push({ name, body });
 
 export const readCorpus = async (op) => (await fetch(`/tests/conformance/${op}.jsonl`)).text();

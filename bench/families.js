@@ -24,7 +24,8 @@ const copy = (dtype, length, target, to, source, from) =>
       ? `for (let k = 0, d = ${to}, s = ${from}; k < ${length}; k++) ${target}[d + k] = ${source}[s + k];`
       : `{ const s = ${from}; ${target}.set(${source}.subarray(s, s + ${length}), ${to}); }`;
 
-const nest = (sizes, inner) => sizes.reduceRight((body, size, axis) => `for (let i${axis} = 0; i${axis} < ${size}; i${axis}++) { ${body} }`, inner);
+const nest = (sizes, inner) =>
+  sizes.reduceRight((body, size, axis) => `for (let i${axis} = 0; i${axis} < ${size}; i${axis}++) { ${body} }`, inner);
 const address = (strides, offset = 0) => [offset, ...strides.map((stride, axis) => `i${axis} * ${stride}`)].join(' + ');
 const stridesOf = (shape) => shape.map((_, axis) => count(shape.slice(axis + 1)));
 
@@ -35,7 +36,8 @@ function tensorOf(random, bytes, minRank = 1) {
   const shape = [];
   for (let axes = random.int(minRank, 6); axes > 0; axes--) {
     const channelsOrRow = () => (random.oneIn(2) ? random.int(1, 8) : random.logInt(1, 4096 / WIDTHS[dtype]));
-    const size = axes === 1 ? left : Math.min(left, shape.length === 0 ? channelsOrRow() : random.logInt(1, left ** 0.7));
+    const size =
+      axes === 1 ? left : Math.min(left, shape.length === 0 ? channelsOrRow() : random.logInt(1, left ** 0.7));
     shape.unshift(Math.max(1, Math.round(size)));
     left = Math.max(1, left / shape[0]);
   }
@@ -48,7 +50,10 @@ function gather(x, sizes, strides, offset) {
   const outer = [...sizes];
   while (outer.length > 0 && (strides[outer.length - 1] === run || outer.at(-1) === 1)) run *= outer.pop();
   const inner = `${copy(x.dtype, run, 'out', 'o', 'src', address(strides.slice(0, outer.length), offset))} o += ${run};`;
-  return compile({ src: x.data, Class: CLASSES[x.dtype] }, `const out = new Class(${count(sizes)}); let o = 0; ${nest(outer, inner)} return out;`);
+  return compile(
+    { src: x.data, Class: CLASSES[x.dtype] },
+    `const out = new Class(${count(sizes)}); let o = 0; ${nest(outer, inner)} return out;`,
+  );
 }
 
 function slice(random, bytes) {
@@ -58,14 +63,21 @@ function slice(random, bytes) {
     const length = Math.ceil((random.oneIn(3) ? random.int(Math.ceil(size / 2), size) : size) / Math.abs(step));
     return { start: step > 0 ? 0 : size - 1, step, length, size };
   });
-  const index = ranges.map(({ start, step, length, size }) => `${start}:${start + length * step - (step < 0 ? size : 0)}:${step}`).join();
+  const index = ranges
+    .map(({ start, step, length, size }) => `${start}:${start + length * step - (step < 0 ? size : 0)}:${step}`)
+    .join();
   const strides = stridesOf(x.shape);
   const offset = ranges.reduce((sum, { start }, axis) => sum + start * strides[axis], 0);
   return {
     x,
     detail: `'${index}'`,
     ours: (tp, out) => tp.slice(x, index, { out }).data,
-    loop: gather(x, ranges.map(({ length }) => length), ranges.map(({ step }, axis) => step * strides[axis]), offset),
+    loop: gather(
+      x,
+      ranges.map(({ length }) => length),
+      ranges.map(({ step }, axis) => step * strides[axis]),
+      offset,
+    ),
   };
 }
 
@@ -76,7 +88,12 @@ function transpose(random, bytes) {
     x,
     detail: `to [${axes}]`,
     ours: (tp, out) => tp.transpose(x, axes, { out }).data,
-    loop: gather(x, axes.map((axis) => x.shape[axis]), axes.map((axis) => strides[axis]), 0),
+    loop: gather(
+      x,
+      axes.map((axis) => x.shape[axis]),
+      axes.map((axis) => strides[axis]),
+      0,
+    ),
   };
 }
 
@@ -104,22 +121,42 @@ const PAD_SOURCES = {
 
 /** Outer axes go by tables of sources. On the last padded one, the middle is a run. */
 function padLoop(x, pads, mode, value) {
-  const last = Math.max(0, pads.findLastIndex(([before, after]) => before + after > 0));
+  const last = Math.max(
+    0,
+    pads.findLastIndex(([before, after]) => before + after > 0),
+  );
   const [strides, size, [before, after]] = [stridesOf(x.shape), x.shape[last], pads[last]];
   const [sizes, unit] = [x.shape.map((n, axis) => n + pads[axis][0] + pads[axis][1]), strides[last]];
   const source = `(i, axis) => sources(i - pads[axis][0], shape[axis])`;
   const outer = sizes.slice(0, last);
   const middle = copy(x.dtype, size * unit, 'out', `o + ${before * unit}`, 'src', 'base');
-  const border = (from, to) => `for (let i = ${from}; i < ${to}; i++) ${copy(x.dtype, unit, 'out', `o + i * ${unit}`, 'src', `base + source(i, ${last}) * ${unit}`)}`;
+  const border = (from, to) =>
+    `for (let i = ${from}; i < ${to}; i++) ${copy(x.dtype, unit, 'out', `o + i * ${unit}`, 'src', `base + source(i, ${last}) * ${unit}`)}`;
   const inside = outer.map((_, axis) => `t${axis}[i${axis}] >= 0`).join(' && ') || 'true';
-  const row = mode === 'constant' ? `if (${inside}) ${middle}` : border(0, before) + middle + border(before + size, before + size + after);
+  const row =
+    mode === 'constant'
+      ? `if (${inside}) ${middle}`
+      : border(0, before) + middle + border(before + size, before + size + after);
   const base = [0, ...outer.map((_, axis) => `t${axis}[i${axis}] * ${strides[axis]}`)].join(' + ');
-  const tables = outer.map((n, axis) => `const t${axis} = new Int32Array(${n}); for (let i = 0; i < ${n}; i++) t${axis}[i] = source(i, ${axis});`);
+  const tables = outer.map(
+    (n, axis) =>
+      `const t${axis} = new Int32Array(${n}); for (let i = 0; i < ${n}; i++) t${axis}[i] = source(i, ${axis});`,
+  );
   // Borders that are met again in every row get a table too.
-  const tabled = last > 0 ? `const edge = new Int32Array(${sizes[last]}); for (let i = 0; i < edge.length; i++) edge[i] = source(i, ${last});` : '';
-  const body = nest(outer, `const base = ${base}; ${last > 0 ? row.replaceAll(`source(i, ${last})`, 'edge[i]') : row} o += ${sizes[last] * unit};`);
+  const tabled =
+    last > 0
+      ? `const edge = new Int32Array(${sizes[last]}); for (let i = 0; i < edge.length; i++) edge[i] = source(i, ${last});`
+      : '';
+  const body = nest(
+    outer,
+    `const base = ${base}; ${last > 0 ? row.replaceAll(`source(i, ${last})`, 'edge[i]') : row} o += ${sizes[last] * unit};`,
+  );
   return compile(
-    { src: x.data, Class: CLASSES[x.dtype], source: compile({ sources: PAD_SOURCES[mode], pads, shape: x.shape }, `return ${source};`)() },
+    {
+      src: x.data,
+      Class: CLASSES[x.dtype],
+      source: compile({ sources: PAD_SOURCES[mode], pads, shape: x.shape }, `return ${source};`)(),
+    },
     `const out = new Class(${count(sizes)})${value ? `.fill(${value})` : ''}; ${tables.join('')} ${mode === 'constant' ? '' : tabled} let o = 0; ${body} return out;`,
   );
 }
@@ -132,7 +169,12 @@ function pad(random, bytes) {
   const widths = (size) => random.list(2, () => random.logInt(1, random.oneIn(4) ? size + 2 : Math.min(size, 8)));
   const pads = x.shape.map((size, axis) => (padded.includes(axis) ? widths(size) : [0, 0]));
   const detail = `${mode}${value ? ` ${value}` : ''} by ${JSON.stringify(pads)}`;
-  return { x, detail, ours: (tp, out) => tp.pad(x, pads, { mode, value, out }).data, loop: padLoop(x, pads, mode, value) };
+  return {
+    x,
+    detail,
+    ours: (tp, out) => tp.pad(x, pads, { mode, value, out }).data,
+    loop: padLoop(x, pads, mode, value),
+  };
 }
 
 function padTo(random, bytes) {
@@ -140,7 +182,12 @@ function padTo(random, bytes) {
   const axis = random.int(0, x.shape.length - 1);
   const sizes = x.shape.map((size, index) => (index === axis ? size + random.logInt(1, size) : size));
   const pads = sizes.map((size, index) => [0, size - x.shape[index]]);
-  return { x, detail: `to [${sizes}]`, ours: (tp, out) => tp.padTo(x, sizes, { out }).data, loop: padLoop(x, pads, 'constant', 0) };
+  return {
+    x,
+    detail: `to [${sizes}]`,
+    ours: (tp, out) => tp.padTo(x, sizes, { out }).data,
+    loop: padLoop(x, pads, 'constant', 0),
+  };
 }
 
 function concat(random, bytes) {
@@ -154,20 +201,29 @@ function concat(random, bytes) {
     x,
     detail: `${parts} along ${axis}`,
     ours: (tp, out) => tp.concat(list, axis, { out }).data,
-    loop: compile({ list, Class: CLASSES[x.dtype] }, `const out = new Class(${parts * x.data.length}); ${body} return out;`),
+    loop: compile(
+      { list, Class: CLASSES[x.dtype] },
+      `const out = new Class(${parts * x.data.length}); ${body} return out;`,
+    ),
   };
 }
 
 function add(random, bytes) {
   const x = tensorOf(random, bytes);
-  const addend = filled(x.dtype, x.shape.map((size) => (random.oneIn(2) ? 1 : size)));
+  const addend = filled(
+    x.dtype,
+    x.shape.map((size) => (random.oneIn(2) ? 1 : size)),
+  );
   const strides = stridesOf(addend.shape).map((stride, axis) => (addend.shape[axis] > 1 ? stride : 0));
   const body = nest(x.shape, `out[o] = a[o] + b[${address(strides)}]; o++;`);
   return {
     x,
     detail: `and [${addend.shape}]`,
     ours: (tp, out) => tp.add(x, addend, { out }).data,
-    loop: compile({ a: x.data, b: addend.data, Class: CLASSES[x.dtype] }, `const out = new Class(a.length); let o = 0; ${body} return out;`),
+    loop: compile(
+      { a: x.data, b: addend.data, Class: CLASSES[x.dtype] },
+      `const out = new Class(a.length); let o = 0; ${body} return out;`,
+    ),
   };
 }
 
@@ -184,7 +240,8 @@ function batchOf(random, bytes) {
   if (sorted) lengths.sort((a, b) => b - a);
   const order = lengths.map((_, index) => index).sort((a, b) => lengths[b] - lengths[a]);
   const batchSizes = new Array(steps).fill(0);
-  order.forEach((sequence, rank) => batchSizes.fill(rank + 1, lengths[order[rank + 1]] ?? 0, lengths[sequence]));
+  for (const [rank, sequence] of order.entries())
+    batchSizes.fill(rank + 1, lengths[order[rank + 1]] ?? 0, lengths[sequence]);
   const rows = lengths.reduce((sum, length) => sum + length);
   const padded = filled(dtype, batchFirst ? [batch, steps, row] : [steps, batch, row]);
   const list = lengths.map((length) => ({ dtype, shape: [length, row], data: padded.data.slice(0, length * row) }));
@@ -200,7 +257,8 @@ function batchOf(random, bytes) {
     sort: `const order = ${sorted ? 'null' : 'lengths.map((_, i) => i).sort((a, b) => lengths[b] - lengths[a])'}, sizes = [];
       for (let t = 0, r = ${batch - 1}; t < ${steps}; t++) { while (lengths[${sequence}] <= t) r--; sizes.push(r + 1); }`,
     /** Code that runs `inner` for each row of the pack, which starts at `o`. */
-    eachPackedRow: (inner) => `for (let t = 0, o = 0; t < sizes.length; t++) for (let r = 0, n = sizes[t]; r < n; r++, o += ${row}) ${inner}`,
+    eachPackedRow: (inner) =>
+      `for (let t = 0, o = 0; t < sizes.length; t++) for (let r = 0, n = sizes[t]; r < n; r++, o += ${row}) ${inner}`,
   };
 }
 
@@ -212,8 +270,11 @@ const sequenceFamily = (make) => (random, bytes) => {
 const dataOf = (tensors) => tensors.map(({ data }) => data);
 
 const packPaddedSequence = sequenceFamily((b) => ({
-  ours: (tp, out) => tp.packPaddedSequence(b.padded, b.lengths, { batchFirst: b.batchFirst, enforceSorted: b.sorted, out }).data.data,
-  loop: b.loop(`${b.sort} const out = new Class(${b.rows * b.row}); ${b.eachPackedRow(copy(b.dtype, b.row, 'out', 'o', 'padded', b.place(b.sequence)))} return out;`),
+  ours: (tp, out) =>
+    tp.packPaddedSequence(b.padded, b.lengths, { batchFirst: b.batchFirst, enforceSorted: b.sorted, out }).data.data,
+  loop: b.loop(
+    `${b.sort} const out = new Class(${b.rows * b.row}); ${b.eachPackedRow(copy(b.dtype, b.row, 'out', 'o', 'padded', b.place(b.sequence)))} return out;`,
+  ),
 }));
 
 const packSequence = sequenceFamily((b) => ({
@@ -224,7 +285,9 @@ const packSequence = sequenceFamily((b) => ({
 
 const padPackedSequence = sequenceFamily((b) => ({
   ours: (tp, out) => tp.padPackedSequence(b.packed, { batchFirst: b.batchFirst, out }).padded.data,
-  loop: b.loop(`${READ_PACK} const out = new Class(padded.length); ${b.eachPackedRow(copy(b.dtype, b.row, 'out', b.place(b.sequence), 'src', 'o'))} return out;`),
+  loop: b.loop(
+    `${READ_PACK} const out = new Class(padded.length); ${b.eachPackedRow(copy(b.dtype, b.row, 'out', b.place(b.sequence), 'src', 'o'))} return out;`,
+  ),
 }));
 
 const unpackSequence = sequenceFamily((b) => ({
@@ -235,10 +298,14 @@ const unpackSequence = sequenceFamily((b) => ({
 }));
 
 const padSequence = sequenceFamily((b) => {
-  const rows = b.batchFirst ? `out.set(src, b * ${b.steps * b.row});` : `for (let t = 0, n = lengths[b]; t < n; t++) ${copy(b.dtype, b.row, 'out', b.place('b'), 'src', `t * ${b.row}`)}`;
+  const rows = b.batchFirst
+    ? `out.set(src, b * ${b.steps * b.row});`
+    : `for (let t = 0, n = lengths[b]; t < n; t++) ${copy(b.dtype, b.row, 'out', b.place('b'), 'src', `t * ${b.row}`)}`;
   return {
     ours: (tp, out) => tp.padSequence(b.list, { batchFirst: b.batchFirst, out }).data,
-    loop: b.loop(`const out = new Class(padded.length); for (let b = 0; b < list.length; b++) { const src = list[b].data; ${rows} } return out;`),
+    loop: b.loop(
+      `const out = new Class(padded.length); for (let b = 0; b < list.length; b++) { const src = list[b].data; ${rows} } return out;`,
+    ),
   };
 });
 
@@ -265,7 +332,13 @@ function padBatch(random, bytes) {
     const { padded, mask } = tp.padBatch(lists);
     return [padded.data, mask.data];
   };
-  return { x: filled('int64', [batch, steps]), detail: 'from lists', noOut: true, ours, loop: compile({ lists }, body) };
+  return {
+    x: filled('int64', [batch, steps]),
+    detail: 'from lists',
+    noOut: true,
+    ours,
+    loop: compile({ lists }, body),
+  };
 }
 
 function imageSides(random, pixels) {
@@ -277,25 +350,41 @@ function imageToTensor(random, bytes) {
   const [channels, layout] = [random.pick([1, 3, 4]), random.pick(['nchw', 'nhwc'])];
   const x = filled('uint8', [...imageSides(random, bytes / 12), channels]);
   const pixels = x.data.length / channels;
-  const writes = [0, 1, 2].map((c) => `out[${layout === 'nchw' ? `i + ${c * pixels}` : `3 * i + ${c}`}] = src[${channels} * i + ${c % channels}] * (1 / 255);`);
+  const writes = [0, 1, 2].map(
+    (c) =>
+      `out[${layout === 'nchw' ? `i + ${c * pixels}` : `3 * i + ${c}`}] = src[${channels} * i + ${c % channels}] * (1 / 255);`,
+  );
   return {
     x,
     detail: layout,
     ours: (tp, out) => tp.imageToTensor(x, { layout, out }).data,
-    loop: compile({ src: x.data }, `const out = new Float32Array(${3 * pixels}); for (let i = 0; i < ${pixels}; i++) { ${writes.join('')} } return out;`),
+    loop: compile(
+      { src: x.data },
+      `const out = new Float32Array(${3 * pixels}); for (let i = 0; i < ${pixels}; i++) { ${writes.join('')} } return out;`,
+    ),
   };
 }
 
 function tensorToImage(random, bytes) {
-  const [channels, layout, sides] = [random.pick([1, 3]), random.pick(['nchw', 'nhwc']), imageSides(random, bytes / 12)];
+  const [channels, layout, sides] = [
+    random.pick([1, 3]),
+    random.pick(['nchw', 'nhwc']),
+    imageSides(random, bytes / 12),
+  ];
   const x = filled('float32', layout === 'nchw' ? [channels, ...sides] : [...sides, channels]);
   const pixels = count(sides);
-  const writes = [0, 1, 2].map((c) => `out[4 * i + ${c}] = src[${layout === 'nchw' ? `i + ${(c % channels) * pixels}` : `${channels} * i + ${c % channels}`}] * 2;`);
+  const writes = [0, 1, 2].map(
+    (c) =>
+      `out[4 * i + ${c}] = src[${layout === 'nchw' ? `i + ${(c % channels) * pixels}` : `${channels} * i + ${c % channels}`}] * 2;`,
+  );
   return {
     x,
     detail: layout,
     ours: (tp, out) => tp.tensorToImage(x, { layout, scale: 0.5, out }).data,
-    loop: compile({ src: x.data }, `const out = new Uint8ClampedArray(${4 * pixels}); for (let i = 0; i < ${pixels}; i++) { ${writes.join('')} out[4 * i + 3] = 255; } return out;`),
+    loop: compile(
+      { src: x.data },
+      `const out = new Uint8ClampedArray(${4 * pixels}); for (let i = 0; i < ${pixels}; i++) { ${writes.join('')} out[4 * i + 3] = 255; } return out;`,
+    ),
   };
 }
 

@@ -3,7 +3,8 @@
 
 export function rgbToRgba(src) {
   const out = new Uint32Array(src.length / 3);
-  for (let i = 0, s = 0; i < out.length; i++, s += 3) out[i] = src[s] | (src[s + 1] << 8) | (src[s + 2] << 16) | 0xff000000;
+  for (let i = 0, s = 0; i < out.length; i++, s += 3)
+    out[i] = src[s] | (src[s + 1] << 8) | (src[s + 2] << 16) | 0xff000000;
   return new Uint8Array(out.buffer);
 }
 
@@ -51,7 +52,9 @@ export function letterboxNormalised(src, [height, width], { side, level, mean, s
   const start = ((side - height) >> 1) * side;
   const [red, green, blue] = mean.map((m, c) => Float32Array.from({ length: 256 }, (_, v) => (v / 255 - m) / std[c]));
   [red, green, blue].forEach((table, c) => {
-    out.fill(table[level], c * plane, c * plane + start).fill(table[level], c * plane + start + height * width, (c + 1) * plane);
+    out
+      .fill(table[level], c * plane, c * plane + start)
+      .fill(table[level], c * plane + start + height * width, (c + 1) * plane);
   });
   for (let s = 0, o = start; s < src.length; s += 4, o++) {
     out[o] = red[src[s]];
@@ -147,7 +150,8 @@ export function packIds(src, [, steps], lengths) {
 export function packLongRows(src, [, steps, row], lengths) {
   const [out, sizes] = [new Float32Array(total(lengths) * row), batchSizesOf(lengths)];
   for (let step = 0, o = 0; step < sizes.length; step++) {
-    for (let b = 0; b < sizes[step]; b++, o += row) out.set(src.subarray((b * steps + step) * row, (b * steps + step + 1) * row), o);
+    for (let b = 0; b < sizes[step]; b++, o += row)
+      out.set(src.subarray((b * steps + step) * row, (b * steps + step + 1) * row), o);
   }
   return out;
 }
@@ -193,7 +197,8 @@ export function padPlanes(src, [, channels, height, width], pad) {
   const pitch = width + 2 * pad;
   const out = new Float32Array(channels * (height + 2 * pad) * pitch);
   for (let c = 0, s = 0; c < channels; c++) {
-    for (let y = 0; y < height; y++, s += width) out.set(src.subarray(s, s + width), (c * (height + 2 * pad) + y + pad) * pitch + pad);
+    for (let y = 0; y < height; y++, s += width)
+      out.set(src.subarray(s, s + width), (c * (height + 2 * pad) + y + pad) * pitch + pad);
   }
   return out;
 }
@@ -218,7 +223,8 @@ export function reflectSignal(src, pad) {
 export function cropPlanes(src, [channels, height, width], margin, side) {
   const out = new Float32Array(channels * side * side);
   for (let c = 0, o = 0; c < channels; c++) {
-    for (let y = 0, s = (c * height + margin) * width + margin; y < side; y++, s += width, o += side) out.set(src.subarray(s, s + side), o);
+    for (let y = 0, s = (c * height + margin) * width + margin; y < side; y++, s += width, o += side)
+      out.set(src.subarray(s, s + side), o);
   }
   return out;
 }

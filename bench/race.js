@@ -19,7 +19,11 @@ function carry(input, results) {
       for (let at = 0; at < byteLength; at += WINDOW_BYTES) {
         const length = Math.min(WINDOW_BYTES, byteLength - at);
         written += length;
-        for (const end = Math.floor((source.length * written) / total); read < end; read = Math.min(end, read + WINDOW_BYTES)) {
+        for (
+          const end = Math.floor((source.length * written) / total);
+          read < end;
+          read = Math.min(end, read + WINDOW_BYTES)
+        ) {
           wasmWindow.set(source.subarray(read, Math.min(end, read + WINDOW_BYTES)));
         }
         out.set(wasmWindow.subarray(0, length), at);
@@ -70,7 +74,9 @@ export async function race(contestants, { rounds = 21, turnMs = 20, warmUpMs = 8
     await new Promise((resolve) => setTimeout(resolve));
   }
   for (let round = 0; round < rounds; round++) {
-    for (const entry of seeded(round).permutation(entries.length).map((index) => entries[index])) {
+    for (const entry of seeded(round)
+      .permutation(entries.length)
+      .map((index) => entries[index])) {
       // One that is far slower than ours, after three turns, needs no finer figure.
       const hopeless = round >= 3 && Math.min(...entry.times) > 12 * Math.max(...entries[0].times.slice(1, 3));
       if (!hopeless) entry.times.push(await time(entry, entry.calls));

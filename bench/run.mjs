@@ -64,7 +64,11 @@ async function inBrowser(browser) {
     external: full ? [] : ['./peers/*', '../build/*'],
     logLevel: 'error',
   });
-  return resultFromPage(browser, join(ROOT, 'bench'), { files: scriptPage(outputFiles[0].text), headers: ISOLATED, seconds: 3600 });
+  return resultFromPage(browser, join(ROOT, 'bench'), {
+    files: scriptPage(outputFiles[0].text),
+    headers: ISOLATED,
+    seconds: 3600,
+  });
 }
 
 async function inNode() {

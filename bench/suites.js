@@ -18,9 +18,15 @@ const EXAMPLES = Object.keys(FAMILIES).flatMap((family, seed) => [
 
 export async function jobs({ only, builds, peers, report }) {
   const rows = [];
-  for (const { kind, name, make } of [...JOBS, ...EXAMPLES].filter(({ kind, name }) => RegExp(only).test(`${kind} ${name}`))) {
+  for (const { kind, name, make } of [...JOBS, ...EXAMPLES].filter(({ kind, name }) =>
+    RegExp(only).test(`${kind} ${name}`),
+  )) {
     const job = make();
-    rows.push({ kind, name: job.name ?? name, ...(await raceJob(job, kind.startsWith('other') ? { builds, rounds: 11, turnMs: 8 } : { builds, peers })) });
+    rows.push({
+      kind,
+      name: job.name ?? name,
+      ...(await raceJob(job, kind.startsWith('other') ? { builds, rounds: 11, turnMs: 8 } : { builds, peers })),
+    });
     await report(rows.at(-1));
   }
   return rows;
@@ -41,7 +47,9 @@ export async function sweep({ only, builds, seed, cases, minBytes, maxBytes, rep
 /** Time per byte at a usual size and at ten times that, for each function. */
 export async function scaling({ only, builds, report }) {
   const rows = [];
-  for (const [seed, family] of Object.keys(FAMILIES).filter((name) => RegExp(only).test(name)).entries()) {
+  for (const [seed, family] of Object.keys(FAMILIES)
+    .filter((name) => RegExp(only).test(name))
+    .entries()) {
     for (const bytes of [4e6, 4e7]) {
       const job = randomCase(family, seed, bytes);
       rows.push({ family, name: job.name, ...(await raceJob(job, { builds: { ours: builds.ours }, rounds: 7 })) });

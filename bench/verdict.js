@@ -6,7 +6,9 @@ const OURS = ['ours', 'out', 'scalar', 'loop', 'copy', 'carry'];
 
 /** The name and the time of the fastest library, if any has the op. */
 export function fastestLibrary({ times }) {
-  return Object.entries(times).filter(([name]) => !OURS.includes(name)).sort((a, b) => a[1] - b[1])[0];
+  return Object.entries(times)
+    .filter(([name]) => !OURS.includes(name))
+    .sort((a, b) => a[1] - b[1])[0];
 }
 
 /** 'met', 'at the limit' or 'MISSED', and then the same for the target with `out`. */
@@ -21,14 +23,21 @@ export function verdict(row) {
   return Object.keys(target).length === 0 ? 'no target' : withOut ? fresh : `${fresh}; MISSED with out`;
 }
 
-export const micros = (time) => (time === undefined ? '' : time >= 100 ? String(Math.round(time)) : time.toPrecision(time >= 10 ? 3 : 2));
-export const ratio = (rival, time) => (rival === undefined || time === undefined ? '' : `${(rival / time).toFixed(rival / time >= 10 ? 0 : rival / time >= 2 ? 1 : 2)}×`);
+export const micros = (time) =>
+  time === undefined ? '' : time >= 100 ? String(Math.round(time)) : time.toPrecision(time >= 10 ? 3 : 2);
+export const ratio = (rival, time) =>
+  rival === undefined || time === undefined
+    ? ''
+    : `${(rival / time).toFixed(rival / time >= 10 ? 0 : rival / time >= 2 ? 1 : 2)}×`;
 
 /** One line of progress. */
 export function line(row) {
   const { times } = row;
   const library = fastestLibrary(row);
-  const figures = [...OURS.filter((name) => name in times).map((name) => [name, times[name]]), ...(library ? [library] : [])];
+  const figures = [
+    ...OURS.filter((name) => name in times).map((name) => [name, times[name]]),
+    ...(library ? [library] : []),
+  ];
   const excluded = Object.entries(row.excluded).map(([name, why]) => `\n    left out ${name}: ${why}`);
   const summary = figures.map(([name, time]) => `${name} ${micros(time)}`).join(', ');
   return `${row.name}: ${summary} µs; ${ratio(times.loop, times.ours)} the loop${row.kind ? `; ${verdict(row)}` : ''}${excluded.join('')}`;

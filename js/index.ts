@@ -8,9 +8,28 @@ export type { Nested, ValueOf, Values } from './api/arrays.js';
 export { get, tensor, toArray } from './api/arrays.js';
 export type { Batch, PadBatchOptions, PadSequenceOptions, Side } from './api/batching.js';
 export { padBatch, padSequence, unpadSequence } from './api/batching.js';
-export type { Color, Filter, ImageLayout, ImageLike, ImageSize, ImageToTensorOptions, Placement, Resize, ResizeOptions, RgbaPixels, TensorToImageOptions } from './api/images.js';
+export type {
+  Color,
+  Filter,
+  ImageLayout,
+  ImageLike,
+  ImageSize,
+  ImageToTensorOptions,
+  Placement,
+  Resize,
+  ResizeOptions,
+  RgbaPixels,
+  TensorToImageOptions,
+} from './api/images.js';
 export { imagePlacement, imageToTensor, resize, tensorToImage } from './api/images.js';
-export type { BatchFirstOption, PackedLike, PackedSequence, PackPaddedSequenceOptions, PackSequenceOptions, PadPackedSequenceOptions } from './api/packing.js';
+export type {
+  BatchFirstOption,
+  PackedLike,
+  PackedSequence,
+  PackPaddedSequenceOptions,
+  PackSequenceOptions,
+  PadPackedSequenceOptions,
+} from './api/packing.js';
 export { packPaddedSequence, packSequence, padPackedSequence, unpackSequence } from './api/packing.js';
 export type { PadMode, PadOptions, PadShapeOptions, Pads, PadToOptions, TargetSize } from './api/padding.js';
 export { pad, padTo } from './api/padding.js';

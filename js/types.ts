@@ -41,8 +41,7 @@ export type TypedArray = DataOf<DType> | Uint8ClampedArray | Float16Data;
 
 /** What the `out` option takes for a result of dtype `D`. */
 export type Out<D extends DType> =
-  | DataOf<D>
-  | (D extends 'uint8' ? Uint8ClampedArray : D extends 'float16' ? Float16Data : never);
+  DataOf<D> | (D extends 'uint8' ? Uint8ClampedArray : D extends 'float16' ? Float16Data : never);
 
 /** Sizes, bounds, lengths or axes: numbers, bigints, or a one-axis integer tensor. */
 export type Integers = readonly (number | bigint)[] | TensorLike;

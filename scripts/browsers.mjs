@@ -46,9 +46,13 @@ const OPENERS = {
       'network.trr.mode': 5,
       'dom.max_script_run_time': 0,
     };
-    const lines = Object.entries(preferences).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
+    const lines = Object.entries(preferences).map(
+      ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
+    );
     writeFileSync(join(profile, 'user.js'), lines.join(''));
-    const firefox = spawn(useFirefox(), ['--headless', '--no-remote', '--profile', profile, url.href], { stdio: 'ignore' });
+    const firefox = spawn(useFirefox(), ['--headless', '--no-remote', '--profile', profile, url.href], {
+      stdio: 'ignore',
+    });
     const exited = once(firefox, 'exit');
     return async () => {
       firefox.kill();
@@ -95,5 +99,8 @@ export async function resultFromPage(browser, root, { seconds = 180, ...options 
  * @param {string} script
  */
 export function scriptPage(script) {
-  return { '/index.html': '<!doctype html><meta charset="utf-8"><body><script type="module" src="/page.js"></script>', '/page.js': script };
+  return {
+    '/index.html': '<!doctype html><meta charset="utf-8"><body><script type="module" src="/page.js"></script>',
+    '/page.js': script,
+  };
 }

@@ -28,7 +28,9 @@ function buildWasm() {
   if (scalar) flags.push('-Ctarget-feature=-simd128');
   const config = `target.${TARGET}.rustflags=${JSON.stringify(flags)}`;
   const profile = debug ? [] : ['--release'];
-  run('cargo', ['build', '--locked', ...profile, '--target', TARGET, '--target-dir', targetDir, '--config', config], { quiet: true });
+  run('cargo', ['build', '--locked', ...profile, '--target', TARGET, '--target-dir', targetDir, '--config', config], {
+    quiet: true,
+  });
   const compiled = join(targetDir, TARGET, debug ? 'debug' : 'release', 'tensorprep.wasm');
   const loading = ['--target', 'web', '--omit-default-module-path', '--experimental-reset-state-function'];
   run('wasm-bindgen', [...loading, '--out-dir', bindings, compiled], { quiet: true });
@@ -83,7 +85,12 @@ function buildTypes() {
   rmSync(join(ROOT, 'build/types'), { recursive: true, force: true });
   const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
   run(process.execPath, [join(typescript, 'bin/tsc')], { quiet: true });
-  for (const path of ['index.d.ts', 'types.d.ts', 'error.d.ts', ...readdirSync(join(ROOT, 'build/types/api')).map((file) => `api/${file}`)]) {
+  for (const path of [
+    'index.d.ts',
+    'types.d.ts',
+    'error.d.ts',
+    ...readdirSync(join(ROOT, 'build/types/api')).map((file) => `api/${file}`),
+  ]) {
     const declarations = readFileSync(join(ROOT, 'build/types', path), 'utf8');
     mkdirSync(dirname(join(dist, 'types', path)), { recursive: true });
     writeFileSync(join(dist, 'types', path), declarations);

@@ -10,7 +10,8 @@ import { ROOT, run } from './toolchain.mjs';
  * @param {string} folder
  */
 export function installPackages(folder) {
-  if (!existsSync(join(folder, 'node_modules'))) run('npm', ['ci', '--include=dev', '--ignore-scripts'], { cwd: folder, quiet: true });
+  if (!existsSync(join(folder, 'node_modules')))
+    run('npm', ['ci', '--include=dev', '--ignore-scripts'], { cwd: folder, quiet: true });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) installPackages(ROOT);

@@ -30,7 +30,9 @@ export function optimizeWasm(bytes, { simd }) {
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const func = module.getFunctionByIndex(index);
     // The checks stay, and still trap. Only the formatting goes.
-    if (PANICS.test(binaryen.getFunctionInfo(func).name)) binaryen.Function.setBody(func, module.unreachable());
+    if (!PANICS.test(binaryen.getFunctionInfo(func).name)) continue;
+    // @ts-expect-error Its typings leave this class out.
+    binaryen.Function.setBody(func, module.unreachable());
   }
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(1);

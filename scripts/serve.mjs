@@ -35,7 +35,10 @@ export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-or
 export async function serve(root, { port = 0, headers = {}, files = {}, onPost } = {}) {
   const server = createServer(async (request, response) => {
     try {
-      const path = decodeURIComponent(new URL(request.url ?? '', 'http://localhost').pathname).replace(/\/$/, '/index.html');
+      const path = decodeURIComponent(new URL(request.url ?? '', 'http://localhost').pathname).replace(
+        /\/$/,
+        '/index.html',
+      );
       if (request.method === 'POST') {
         onPost?.(path, Buffer.concat(await request.toArray()).toString());
         return void response.end();
@@ -47,7 +50,9 @@ export async function serve(root, { port = 0, headers = {}, files = {}, onPost }
       response.writeHead(404).end();
     }
   });
-  await new Promise((resolve, reject) => server.on('error', reject).listen(port, '127.0.0.1', () => resolve(undefined)));
+  await new Promise((resolve, reject) =>
+    server.on('error', reject).listen(port, '127.0.0.1', () => resolve(undefined)),
+  );
   const address = /** @type {import('node:net').AddressInfo} */ (server.address());
   return { url: `http://127.0.0.1:${address.port}`, close: () => server.close().closeAllConnections() };
 }

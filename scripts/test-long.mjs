@@ -8,7 +8,9 @@ import { run, useCargoTool, useRust } from './toolchain.mjs';
 const STAGES = {
   /** The JavaScript tests at full size: more junk, a million calls, and tensors of 2 GiB. */
   wrapper() {
-    run(process.execPath, ['--test', 'tests/portable/junk.test.js', 'tests/node/memory.test.js'], { env: { TENSORPREP_LONG: '1' } });
+    run(process.execPath, ['--test', 'tests/portable/junk.test.js', 'tests/node/memory.test.js'], {
+      env: { TENSORPREP_LONG: '1' },
+    });
   },
 
   /** libFuzzer with AddressSanitizer, which stable Rust allows only under RUSTC_BOOTSTRAP. */
@@ -28,7 +30,20 @@ const STAGES = {
   mutants() {
     useCargoTool('cargo-mutants', 'cargo-mutants', '27.1.0');
     const shard = process.env.MUTANTS_SHARD ? ['--shard', process.env.MUTANTS_SHARD, '--sharding', 'round-robin'] : [];
-    run('cargo', ['mutants', '--file', 'src/ops/*', '--file', 'src/plan/*', ...shard, '--', '--lib', '--test', 'refusals', '--test', 'properties']);
+    run('cargo', [
+      'mutants',
+      '--file',
+      'src/ops/*',
+      '--file',
+      'src/plan/*',
+      ...shard,
+      '--',
+      '--lib',
+      '--test',
+      'refusals',
+      '--test',
+      'properties',
+    ]);
   },
 };
 

@@ -26,12 +26,19 @@ const DEFAULT_STAGES = {
     useFirefox();
     const scratch = mkdtempSync(join(tmpdir(), 'tensorprep-'));
     const capabilities = {
-      'goog:chromeOptions': { binary: useChromium(), args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] },
+      'goog:chromeOptions': {
+        binary: useChromium(),
+        args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      },
     };
     writeFileSync(join(scratch, 'webdriver.json'), JSON.stringify(capabilities));
     const env = { WASM_BINDGEN_TEST_TIMEOUT: '300', WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(scratch, 'webdriver.json') };
     const suites = ['properties', 'refusals', 'image_data'].flatMap((name) => ['--test', name]);
-    run('wasm-pack', ['test', '--headless', '--chrome', '--firefox', '--mode', 'no-install', '--', '--locked', ...suites], { env });
+    run(
+      'wasm-pack',
+      ['test', '--headless', '--chrome', '--firefox', '--mode', 'no-install', '--', '--locked', ...suites],
+      { env },
+    );
     rmSync(scratch, { recursive: true });
   },
 
@@ -63,7 +70,9 @@ const STAGES = {
       run('cargo', ['clippy', '--locked', '--all-targets', '--manifest-path', manifest, ...deny]);
     }
     run('cargo', ['clippy', '--locked', '--all-targets', '--target', TARGET, ...deny]);
-    run('cargo', ['doc', '--locked', '--no-deps', '--document-private-items'], { env: { RUSTDOCFLAGS: '-D warnings' } });
+    run('cargo', ['doc', '--locked', '--no-deps', '--document-private-items'], {
+      env: { RUSTDOCFLAGS: '-D warnings' },
+    });
     run('cargo', ['package', '--locked', '--allow-dirty']);
     npx('biome', 'ci', '--error-on-warnings');
     for (const project of ['.', 'www', 'scripts']) npx('tsc', '-p', project, '--noEmit');

@@ -81,7 +81,9 @@ export function condaEnvironment(name, program, packages) {
   const bin = join(CACHE, name, 'bin');
   if (!existsSync(join(bin, program))) {
     if (!which('micromamba')) fail(`Install ${packages.join(' and ')}, or micromamba to have that done for you.`);
-    run('micromamba', ['create', '-q', '-y', '-p', join(CACHE, name), '-c', 'conda-forge', ...packages], { quiet: true });
+    run('micromamba', ['create', '-q', '-y', '-p', join(CACHE, name), '-c', 'conda-forge', ...packages], {
+      quiet: true,
+    });
   }
   return bin;
 }
@@ -113,7 +115,9 @@ export function useRust() {
   } else if (rustIsRecent() && which('rustup')) {
     run('rustup', ['target', 'add', TARGET], { quiet: true });
   } else {
-    fail(`Building needs Rust 1.${MIN_RUST_MINOR} or later with the ${TARGET} target. Install it from https://rustup.rs, or install micromamba.`);
+    fail(
+      `Building needs Rust 1.${MIN_RUST_MINOR} or later with the ${TARGET} target. Install it from https://rustup.rs, or install micromamba.`,
+    );
   }
   const lock = readFileSync(join(ROOT, 'Cargo.lock'), 'utf8');
   const [, version = ''] = lock.match(/name = "wasm-bindgen"\r?\nversion = "(.*)"/) ?? [];
@@ -129,9 +133,14 @@ export function useChromium() {
   const find = () => process.env.CHROMIUM ?? which('chromium', 'chromium-browser', 'google-chrome');
   if (!(find() && which('chromedriver')) && which('apt-get') && process.getuid?.() === 0) {
     run('apt-get', ['update', '-qq'], { quiet: true });
-    run('apt-get', ['install', '-qq', '-y', 'chromium', 'chromium-driver'], { env: { DEBIAN_FRONTEND: 'noninteractive' }, quiet: true });
+    run('apt-get', ['install', '-qq', '-y', 'chromium', 'chromium-driver'], {
+      env: { DEBIAN_FRONTEND: 'noninteractive' },
+      quiet: true,
+    });
   }
-  return find() ?? fail('Install Chromium and chromedriver (on Debian: chromium and chromium-driver), or set CHROMIUM.');
+  return (
+    find() ?? fail('Install Chromium and chromedriver (on Debian: chromium and chromium-driver), or set CHROMIUM.')
+  );
 }
 
 /** The path of Firefox, with its driver on PATH. */

@@ -26,7 +26,9 @@ export default async () => [
     letterbox(x, spec) {
       const [gain, bias] = Object.values(affine(spec)).map((data) => ({ data, dtype: 'float32', shape: [3, 1, 1] }));
       return call(x, (a, keep, wrap) => {
-        const padded = keep(np.pad(keep(keep(a.slice(':', ':', ':3')).copy()), letterboxPads(x, spec), 'constant', spec.level));
+        const padded = keep(
+          np.pad(keep(keep(a.slice(':', ':', ':3')).copy()), letterboxPads(x, spec), 'constant', spec.level),
+        );
         const planes = keep(keep(keep(padded.transpose([2, 0, 1])).copy()).astype('float32'));
         return np.add(keep(np.multiply(planes, wrap(gain))), wrap(bias));
       });

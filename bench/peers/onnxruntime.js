@@ -5,7 +5,11 @@ import { affine, letterboxPads } from './shared.js';
 const { ModelProto } = proto.onnx;
 const TYPES = { float32: 1, uint8: 2, int16: 5, int64: 7 };
 
-const constant = (dtype, data, dims = [data.length]) => ({ dataType: TYPES[dtype], dims, rawData: new Uint8Array(data.buffer) });
+const constant = (dtype, data, dims = [data.length]) => ({
+  dataType: TYPES[dtype],
+  dims,
+  rawData: new Uint8Array(data.buffer),
+});
 const integers = (list) => constant('int64', BigInt64Array.from(list, BigInt));
 
 /** A prebuilt session for a chain of `[operator, constant inputs, attributes]`. */
@@ -14,7 +18,10 @@ async function chain(x, steps, resultType = x.dtype) {
   const node = steps.map(([opType, constants = [], attribute = []], index) => ({
     opType,
     attribute,
-    input: [`v${index}`, ...constants.map((tensor) => `c${initializer.push({ ...tensor, name: `c${initializer.length + 1}` })}`)],
+    input: [
+      `v${index}`,
+      ...constants.map((tensor) => `c${initializer.push({ ...tensor, name: `c${initializer.length + 1}` })}`),
+    ],
     output: [`v${index + 1}`],
   }));
   const output = `v${steps.length}`;
@@ -22,7 +29,12 @@ async function chain(x, steps, resultType = x.dtype) {
     name: 'job',
     node,
     initializer,
-    input: [{ name: 'v0', type: { tensorType: { elemType: TYPES[x.dtype], shape: { dim: x.shape.map((dimValue) => ({ dimValue })) } } } }],
+    input: [
+      {
+        name: 'v0',
+        type: { tensorType: { elemType: TYPES[x.dtype], shape: { dim: x.shape.map((dimValue) => ({ dimValue })) } } },
+      },
+    ],
     output: [{ name: output, type: { tensorType: { elemType: TYPES[resultType] } } }],
   };
   const model = ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 19 }], graph }).finish();
@@ -32,7 +44,10 @@ async function chain(x, steps, resultType = x.dtype) {
 
 const pad = (x, pads, mode, value) => [
   'Pad',
-  [integers([0, 1].flatMap((end) => pads.map((pair) => pair[end]))), constant(x.dtype, x.data.constructor.of(value), [])],
+  [
+    integers([0, 1].flatMap((end) => pads.map((pair) => pair[end]))),
+    constant(x.dtype, x.data.constructor.of(value), []),
+  ],
   [{ name: 'mode', type: 3, s: new TextEncoder().encode(mode) }],
 ];
 const slice = (ranges) => [

@@ -2,7 +2,9 @@ import createPica from 'pica';
 
 export default async function load() {
   const pica = createPica({ features: ['js', 'wasm'] });
-  const resize = ({ data, shape: [height, width] }, to) => () =>
-    pica.resizeBuffer({ src: data, width, height, toWidth: to.width, toHeight: to.height, filter: 'lanczos3' });
+  const resize =
+    ({ data, shape: [height, width] }, to) =>
+    () =>
+      pica.resizeBuffer({ src: data, width, height, toWidth: to.width, toHeight: to.height, filter: 'lanczos3' });
   return [{ name: 'pica', resize }];
 }

@@ -3,7 +3,11 @@
 export const rangeLength = ([start, stop, step]) => Math.ceil((stop - start) / step);
 
 /** The pads of a letterbox, for `[height, width, channels]`. */
-export const letterboxPads = ({ shape }, { side }) => [[(side - shape[0]) / 2, (side - shape[0]) / 2], [0, 0], [0, 0]];
+export const letterboxPads = ({ shape }, { side }) => [
+  [(side - shape[0]) / 2, (side - shape[0]) / 2],
+  [0, 0],
+  [0, 0],
+];
 
 /** Normalisation as one multiplication and one addition. */
 export const affine = ({ mean, std }) => ({

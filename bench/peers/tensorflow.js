@@ -5,11 +5,16 @@ import { affine, letterboxPads, narrowed, rangeLength } from './shared.js';
 
 function peer(backend) {
   /** Its only integer dtype is int32, so smaller ones are widened and narrowed again. */
-  const call = (x, compute, like = x.data) => () => {
-    if (tf.getBackend() !== backend) tf.setBackend(backend);
-    const data = x.dtype === 'float32' ? x.data : new Int32Array(x.data);
-    return narrowed(tf.tidy(() => compute(tf.tensor(data, x.shape)).dataSync()), like);
-  };
+  const call =
+    (x, compute, like = x.data) =>
+    () => {
+      if (tf.getBackend() !== backend) tf.setBackend(backend);
+      const data = x.dtype === 'float32' ? x.data : new Int32Array(x.data);
+      return narrowed(
+        tf.tidy(() => compute(tf.tensor(data, x.shape)).dataSync()),
+        like,
+      );
+    };
   return {
     name: `tfjs ${backend}`,
     pad(x, { pads, mode, value }) {

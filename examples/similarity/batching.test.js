@@ -3,7 +3,11 @@ import { test } from 'node:test';
 import { embed, similarity } from './embed.js';
 
 test('a sentence has the same embedding in a batch as alone', async (t) => {
-  const sentences = ['Cats purr.', 'A kitten makes a soft rumbling sound when it is warm, fed and content.', 'Taxes are due in April.'];
+  const sentences = [
+    'Cats purr.',
+    'A kitten makes a soft rumbling sound when it is warm, fed and content.',
+    'Taxes are due in April.',
+  ];
   const batched = await embed(sentences);
   for (const [index, sentence] of sentences.entries()) {
     const [alone] = await embed([sentence]);

@@ -24,7 +24,10 @@ async function download(file) {
   return readFile(path);
 }
 
-const tokenizer = new Tokenizer(JSON.parse(await download('tokenizer.json')), JSON.parse(await download('tokenizer_config.json')));
+const tokenizer = new Tokenizer(
+  JSON.parse(await download('tokenizer.json')),
+  JSON.parse(await download('tokenizer_config.json')),
+);
 ort.env.wasm.numThreads = 1;
 // The quantised model is a quarter the size, but its answer for a sentence depends on the rest of the batch.
 const session = await ort.InferenceSession.create(await download('onnx/model.onnx'));

@@ -12,6 +12,8 @@ const SENTENCES = [
 const sentences = given.length > 0 ? given : SENTENCES;
 
 const [target, ...vectors] = await embed([query, ...sentences]);
-const ranked = sentences.map((sentence, index) => [similarity(target, vectors[index]), sentence]).sort((a, b) => b[0] - a[0]);
+const ranked = sentences
+  .map((sentence, index) => [similarity(target, vectors[index]), sentence])
+  .sort((a, b) => b[0] - a[0]);
 console.log(query);
 for (const [score, sentence] of ranked) console.log(`${score.toFixed(3).padStart(7)}  ${sentence}`);

@@ -6,9 +6,16 @@ import { Call, named } from '../core/call.js';
 import { ElementWriter, readElement } from '../core/elements.js';
 import type { Held } from '../core/held.js';
 import { mismatch, Refusal, within } from '../error.js';
-import { declaredKind, findTensor, integers, pushList, pushTensor, toIntegers } from '../read/tensor.js';
-import { tensor as readTensor } from '../read/tensor.js';
-import { dtype as readDType, MAX_LIST } from '../read/values.js';
+import {
+  declaredKind,
+  findTensor,
+  integers,
+  pushList,
+  pushTensor,
+  tensor as readTensor,
+  toIntegers,
+} from '../read/tensor.js';
+import { MAX_LIST, dtype as readDType } from '../read/values.js';
 import type { DType, DTypeOf, Integers, Scalar, Tensor, TensorLike } from '../types.js';
 
 /** A value, or arrays of them to any depth. */
@@ -39,7 +46,8 @@ export function tensor(data: Values<Scalar | TensorLike>, shape?: Integers | DTy
 export function tensor(data: unknown, second?: unknown, third?: unknown): Tensor {
   const [sizes, name] = typeof second === 'string' && third === undefined ? [undefined, second] : [second, third];
   const shape = sizes === undefined || sizes === null ? undefined : named('tensor', 'shape', () => toIntegers(sizes));
-  const kind = name === undefined ? undefined : KINDS[new Call('tensor').read('dtype', readDType, name).numbers[0] as number];
+  const kind =
+    name === undefined ? undefined : KINDS[new Call('tensor').read('dtype', readDType, name).numbers[0] as number];
   const isNested = named('tensor', 'data', () => typeof data !== 'object' || Array.isArray(data));
   return (isNested ? convert : wrap)(data, shape, kind);
 }
@@ -89,7 +97,9 @@ function convert(values: unknown, sizes: number[] | undefined, declared: Kind | 
   pushList(call, shape.length > 32 ? shape : (sizes ?? shape));
   call.numbers.push(shape.reduce((count, size) => count * size, 1));
   const result = call.run(wasm.allocateTensor).result();
-  const writer = new ElementWriter(kind, result.data as Elements, { onlyType: declared || rowType ? undefined : valueType });
+  const writer = new ElementWriter(kind, result.data as Elements, {
+    onlyType: declared || rowType ? undefined : valueType,
+  });
 
   let written = 0;
   const visit = (value: unknown, depth: number): void => {

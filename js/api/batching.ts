@@ -6,7 +6,19 @@ import { Call, named } from '../core/call.js';
 import { ElementWriter } from '../core/elements.js';
 import { within } from '../error.js';
 import { findTensor, manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
-import { ABSENT, checkedLength, choice, dtype, flag, integer, listOf, optional, options, or, scalar } from '../read/values.js';
+import {
+  ABSENT,
+  checkedLength,
+  choice,
+  dtype,
+  flag,
+  integer,
+  listOf,
+  optional,
+  options,
+  or,
+  scalar,
+} from '../read/values.js';
 import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 import type { BatchFirstOption } from './packing.js';
 
@@ -131,7 +143,12 @@ function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[]
     try {
       for (let row = 0; row < field(at + 4); row++) {
         const start = field(at + 1) + row * field(at + 5);
-        writer.write(values[field(at)] as ArrayLike<unknown>, start, start + field(at + 3), field(at + 2) + row * field(at + 6));
+        writer.write(
+          values[field(at)] as ArrayLike<unknown>,
+          start,
+          start + field(at + 3),
+          field(at + 2) + row * field(at + 6),
+        );
       }
     } catch (thrown) {
       throw within(field(at), thrown);

@@ -5,7 +5,20 @@ import { arrayType, bufferOf, byteOffsetOf, lengthOf } from '../core/arrays.js';
 import { Call, type Reader } from '../core/call.js';
 import { draw, drawableSize } from '../read/drawable.js';
 import { out, tensor } from '../read/tensor.js';
-import { checkedLength, choice, dtype, finite, flag, flagged, integer, listOf, optional, options, or, record } from '../read/values.js';
+import {
+  checkedLength,
+  choice,
+  dtype,
+  finite,
+  flag,
+  flagged,
+  integer,
+  listOf,
+  optional,
+  options,
+  or,
+  record,
+} from '../read/values.js';
 import type { Drawable, OutOption, Tensor, TensorLike } from '../types.js';
 
 /** uint8 `[height, width, channels]` with 1, 3 or 4 channels, or something that a canvas can draw. */
@@ -17,7 +30,8 @@ export interface ImageSize {
   readonly height: number;
 }
 
-type Only<Rule> = Rule & Partial<Record<Exclude<'width' | 'height' | 'shortestEdge' | 'longestEdge', keyof Rule>, undefined>>;
+type Only<Rule> = Rule &
+  Partial<Record<Exclude<'width' | 'height' | 'shortestEdge' | 'longestEdge', keyof Rule>, undefined>>;
 
 /** The size to resize to. The other side is rounded down under `shortestEdge`, and to the nearest under `longestEdge`. */
 export type Resize = Only<ImageSize> | Only<{ readonly shortestEdge: number }> | Only<{ readonly longestEdge: number }>;
@@ -59,7 +73,10 @@ interface FormatOptions {
 export interface ResizeOptions extends SamplingOptions, OutOption<'uint8'> {}
 
 /** The options of {@link imageToTensor} and {@link imagePlacement}. */
-export interface ImageToTensorOptions<D extends ImageDType = ImageDType> extends SamplingOptions, FormatOptions, OutOption<NoInfer<D>> {
+export interface ImageToTensorOptions<D extends ImageDType = ImageDType>
+  extends SamplingOptions,
+    FormatOptions,
+    OutOption<NoInfer<D>> {
   /** @defaultValue the size that the image has */
   resize?: Resize | null | undefined;
   /** The result's size: what is larger is cropped, and what is smaller is padded. */
@@ -94,7 +111,14 @@ const resizeRule = record({ width: side, height: side, shortestEdge: side, longe
 const numberList = listOf('a number, or one for each channel', finite);
 const perChannel = optional((call, value) => {
   const list = value as ArrayLike<unknown>;
-  numberList(call, typeof value === 'number' ? [value] : arrayType(value) ? Array.from({ length: checkedLength(list) }, (_, index) => list[index]) : value);
+  numberList(
+    call,
+    typeof value === 'number'
+      ? [value]
+      : arrayType(value)
+        ? Array.from({ length: checkedLength(list) }, (_, index) => list[index])
+        : value,
+  );
 });
 
 const SAMPLING = { filter: or('bilinear', choice(FILTERS)), antialias: or(true, flag) };
@@ -191,6 +215,8 @@ const toImageOptions = options({ ...FORMAT, out });
 export function tensorToImage(x: TensorLike, options?: TensorToImageOptions): RgbaPixels {
   const call = new Call('tensorToImage').read('x', tensor, x).read('options', toImageOptions, options);
   const { data, shape } = call.run(wasm.tensorToImage).result();
-  const clamped = arrayType(data)?.converts ? data : new Uint8ClampedArray(bufferOf(data), byteOffsetOf(data), lengthOf(data));
+  const clamped = arrayType(data)?.converts
+    ? data
+    : new Uint8ClampedArray(bufferOf(data), byteOffsetOf(data), lengthOf(data));
   return { data: clamped as RgbaPixels['data'], width: shape[1] as number, height: shape[0] as number };
 }

@@ -91,7 +91,12 @@ export function packSequence<T extends TensorLike>(
 }
 
 const indices = flagged(manyIntegers);
-const PACK_FIELDS = Object.entries({ data: tensor, batchSizes: manyIntegers, sortedIndices: indices, unsortedIndices: indices });
+const PACK_FIELDS = Object.entries({
+  data: tensor,
+  batchSizes: manyIntegers,
+  sortedIndices: indices,
+  unsortedIndices: indices,
+});
 
 const pack: Reader = (call, value) => {
   if (typeof value !== 'object' || value === null) throw mismatch(value, 'a pack: { data, batchSizes, sortedIndices }');
@@ -133,5 +138,7 @@ export function padPackedSequence<T extends TensorLike>(
  * @example unpackSequence(packed); // [[1, 2, 3], [4]]
  */
 export function unpackSequence<T extends TensorLike>(packed: PackedLike<T>): Tensor<DTypeOf<T>>[] {
-  return new Call('unpackSequence').read('packed', pack, packed).run(wasm.unpackSequence).results as Tensor<DTypeOf<T>>[];
+  return new Call('unpackSequence').read('packed', pack, packed).run(wasm.unpackSequence).results as Tensor<
+    DTypeOf<T>
+  >[];
 }

@@ -80,7 +80,11 @@ const sliceOptions = options({ ...SLICE_OPTIONS, out });
  * Slices by NumPy's basic indexing, written as text.
  * @example slice(tensor([[1, 2, 3], [4, 5, 6]]), '-1, ::-1'); // [6, 5, 4]
  */
-export function slice<T extends TensorLike>(x: T, index: string, options?: SliceOptions<DTypeOf<T>>): Tensor<DTypeOf<T>> {
+export function slice<T extends TensorLike>(
+  x: T,
+  index: string,
+  options?: SliceOptions<DTypeOf<T>>,
+): Tensor<DTypeOf<T>> {
   const call = new Call('slice').read('x', tensor, x).read('index', text, index);
   return call.read('options', sliceOptions, options).rearrange(wasm.slice);
 }

@@ -16,7 +16,7 @@ const optionalAxes = optional(integers);
  */
 export function reshape<T extends TensorLike>(x: T, shape: Integers): Tensor<DTypeOf<T>> {
   const call = new Call('reshape').read('x', tensor, x).read('shape', integers, shape);
-  const { kind, data } = call.inputs?.[0] as Input;
+  const [{ kind, data }] = call.inputs as [Input];
   return { dtype: kind.dtype, shape: call.run(wasm.reshape).list(0), data } as Tensor<DTypeOf<T>>;
 }
 

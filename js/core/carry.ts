@@ -13,7 +13,13 @@ function wordsOf(held: Held): DataView {
  * Copies a run of bytes at each index of two loops, as `fields` says from `at` on. An absent end is
  * wasm memory. Offsets and strides are in bytes.
  */
-export function carry(memory: Heap, from: Held | undefined, to: Held | undefined, fields: Int32Array, at: number): void {
+export function carry(
+  memory: Heap,
+  from: Held | undefined,
+  to: Held | undefined,
+  fields: Int32Array,
+  at: number,
+): void {
   const src = fields[at] as number;
   const dst = fields[at + 1] as number;
   const run = fields[at + 2] as number;

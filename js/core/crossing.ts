@@ -111,7 +111,9 @@ export class Crossing {
     const kind = KINDS[code] as Kind;
     const shape = readNumbers(address, rank, new Array<number>(rank), 0);
     try {
-      const held = out ? holdOut(out, kind, shape, length, this.inputs) : { kind, elements: new kind.Class(length), length, words: undefined };
+      const held = out
+        ? holdOut(out, kind, shape, length, this.inputs)
+        : { kind, elements: new kind.Class(length), length, words: undefined };
       // Only an input that is a `Float16Array` shows that the class exists, and that it is wanted.
       const wrap = kind === KIND.float16 && inputs?.some(({ type }) => type.kind === kind);
       const data = out ? out.data : wrap ? asFloat16Array(held.elements) : held.elements;

@@ -2,7 +2,17 @@
 
 import { Refusal } from '../error.js';
 import type { TypedArray } from '../types.js';
-import { type ArrayType, bufferOf, byteOffsetOf, type Elements, holds, isDetached, type Kind, lengthOf, viewAs } from './arrays.js';
+import {
+  type ArrayType,
+  bufferOf,
+  byteOffsetOf,
+  type Elements,
+  holds,
+  isDetached,
+  type Kind,
+  lengthOf,
+  viewAs,
+} from './arrays.js';
 
 /** A user's typed array, with the class that it was found to have. */
 export interface Data {

@@ -33,8 +33,10 @@ const seenCalls = new Array<Seen | undefined>(SLOTS).fill(undefined);
 
 function slotOf(numbers: readonly number[], text = ''): number {
   let hash = 0;
-  for (let index = 0; index < numbers.length; index++) hash = (Math.imul(hash, 31) + ((numbers[index] as number) | 0)) | 0;
-  for (let index = 0; index < Math.min(text.length, 32); index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  for (let index = 0; index < numbers.length; index++)
+    hash = (Math.imul(hash, 31) + ((numbers[index] as number) | 0)) | 0;
+  for (let index = 0; index < Math.min(text.length, 32); index++)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
   return (Math.imul(hash, 0x9e3779b1) >>> 16) % SLOTS;
 }
 
@@ -57,7 +59,11 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
   const slot = slotOf(numbers, text);
   const seen = seenCalls[slot];
   // A `Float16Array` gives a result of another class than its bits would.
-  const repeated = seen?.entry === entry && seen.text === text && sameNumbers(seen.numbers, numbers) && input.type.kind !== KIND.float16;
+  const repeated =
+    seen?.entry === entry &&
+    seen.text === text &&
+    sameNumbers(seen.numbers, numbers) &&
+    input.type.kind !== KIND.float16;
   const table = repeated ? seen.table : undefined;
 
   if (table && isCurrent(table.memory)) {

@@ -11,7 +11,9 @@ export type Exports = typeof exports;
 const MAX_IDLE_BYTES = 16 << 20;
 
 /** A function that returns `i32x4.splat(0)`. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 17, 11];
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 17, 11,
+];
 
 /** Views of the whole of wasm memory. */
 export class Heap {

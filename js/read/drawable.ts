@@ -14,7 +14,10 @@ const asIs = ({ width, height }: Source): Size => ({ width, height });
 
 /** By class, since `instanceof` fails across frames: a source's own size, which is 0 until it has pixels. */
 const SIZES: Readonly<Record<string, (source: Source) => Size>> = {
-  '[object HTMLImageElement]': (image) => ({ width: image.complete ? image.naturalWidth : 0, height: image.naturalHeight }),
+  '[object HTMLImageElement]': (image) => ({
+    width: image.complete ? image.naturalWidth : 0,
+    height: image.naturalHeight,
+  }),
   '[object HTMLVideoElement]': (video) => ({
     width: video.readyState >= video.HAVE_CURRENT_DATA ? video.videoWidth : 0,
     height: video.videoHeight,
@@ -29,7 +32,8 @@ const SIZES: Readonly<Record<string, (source: Source) => Size>> = {
 export function drawableSize(value: unknown): Size | undefined {
   const size = SIZES[Object.prototype.toString.call(value)]?.(value as Source);
   if (size === undefined || (size.width > 0 && size.height > 0)) return size;
-  const text = 'has no pixels: it has not loaded, failed to load, is empty or is closed; await image.decode() or the video\'s loadeddata event first';
+  const text =
+    "has no pixels: it has not loaded, failed to load, is empty or is closed; await image.decode() or the video's loadeddata event first";
   throw new Refusal('INVALID_ARGUMENT', text);
 }
 
@@ -69,7 +73,9 @@ export function draw(source: unknown, size: Size): Pixels {
 function drawPiece(source: unknown, size: Size, left: number, top: number): ImageData {
   const width = Math.min(size.width - left, MAX_CANVAS_SIDE);
   const height = Math.min(size.height - top, MAX_CANVAS_SIDE);
-  context ??= new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+  context ??= new OffscreenCanvas(width, height).getContext('2d', {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
   const { canvas } = context;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   // Otherwise the last picture would show through a transparent one.

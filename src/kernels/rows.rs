@@ -20,6 +20,7 @@ struct Strided(*const u8, *mut u8, [Loop; 2]);
 
 impl Runs for Strided {
     #[inline(always)]
+    #[allow(clippy::redundant_closure, reason = "a call through `&mut visit` would not be inlined")]
     fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(src, dst, [inner, outer]) = self;
         outer.each(src, dst, |src, dst| {

@@ -63,7 +63,7 @@ impl PadBatch {
     }
 
     /// As [`Self::new`], but integer parts may differ from `dtype`. The caller must then write
-    /// those itself: see [`Self::conversions`].
+    /// those itself: see `conversions`.
     pub(crate) fn converting(parts: Parts, dtype: Option<DType>, options: &PadBatchOptions) -> Result<Self> {
         let dtype = match dtype {
             Some(dtype) if !parts.sizes.is_empty() => dtype,

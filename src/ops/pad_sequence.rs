@@ -61,6 +61,9 @@ impl Op for PadSequence {
     }
 }
 
+/// Takes a sequence's index, its layout, and the spans that read it.
+type SequenceVisitor<'a> = dyn FnMut(usize, Layout, &[Span]) -> Result<()> + 'a;
+
 /// Cuts each sequence out of a padded batch. There is a result for each.
 #[derive(Debug)]
 pub struct UnpadSequence {
@@ -105,7 +108,7 @@ impl UnpadSequence {
         Ok(Self { input_bytes: padded.bytes(), dtype: padded.dtype(), lengths, spans, sequence_stride })
     }
 
-    fn each(&self, visit: &mut dyn FnMut(usize, Layout, &[Span]) -> Result<()>) -> Result<()> {
+    fn each(&self, visit: &mut SequenceVisitor) -> Result<()> {
         let mut spans: PerAxis<Span> = self.spans.iter().copied().collect();
         let mut shape: PerAxis<i64> = spans.iter().map(|span| span.len).collect();
         for (index, &length) in self.lengths.iter().enumerate() {

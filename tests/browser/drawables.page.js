@@ -32,7 +32,14 @@ test('each source gives its own pixels, at its intrinsic size', async () => {
   const foreign = Object.assign(frame.createElement('img'), { src: image.src });
   await foreign.decode();
   const videoFrame = new VideoFrame(canvas, { timestamp: 0 });
-  for (const source of [canvas, offscreen, document.body.appendChild(image), foreign, await createImageBitmap(canvas), videoFrame]) {
+  for (const source of [
+    canvas,
+    offscreen,
+    document.body.appendChild(image),
+    foreign,
+    await createImageBitmap(canvas),
+    videoFrame,
+  ]) {
     assertSameTensor(tp.imageToTensor(source, LEVELS), tp.imageToTensor(pixels, LEVELS), String(source));
     assertSameTensor(tp.resize(source, { longestEdge: 5 }), tp.resize(pixels, { longestEdge: 5 }), String(source));
     assert.include(tp.imagePlacement(source), { width: 12, height: 8 });
@@ -55,7 +62,10 @@ test('a playing video fills out, frame after frame', async () => {
     const { shape, data } = tp.imageToTensor(video, { ...LEVELS, out: out.fill(0) });
     assert.deepEqual([shape, data === out], [[1, 16, 32, 3], true]);
     // A video may pass through YUV.
-    assert(out.every((level, index) => Math.abs(level - [200, 100, 50][index % 3]) <= 4), out.slice(0, 3).join());
+    assert(
+      out.every((level, index) => Math.abs(level - [200, 100, 50][index % 3]) <= 4),
+      out.slice(0, 3).join(),
+    );
   }
   clearInterval(painter);
 });

@@ -12,7 +12,10 @@ import { assert } from '../support/checks.js';
 const tests = join(ROOT, 'tests');
 
 async function bundle() {
-  const files = [...readdirSync(join(tests, 'portable')).map((name) => `portable/${name}`), 'browser/drawables.page.js'];
+  const files = [
+    ...readdirSync(join(tests, 'portable')).map((name) => `portable/${name}`),
+    'browser/drawables.page.js',
+  ];
   const contents = `
     ${files.map((file) => `import './${file}';`).join('')}
     import { runTests } from './support/harness.js';
@@ -22,7 +25,13 @@ async function bundle() {
     plugin.onResolve({ filter: /^tensorprep$/ }, () => ({ path: '/dist/tensorprep.js', external: true }));
   };
   // The package's `sideEffects: false` would have the test files dropped.
-  const options = { bundle: true, format: 'esm', write: false, ignoreAnnotations: true, plugins: [{ name: 'browser', setup: inBrowser }] };
+  const options = {
+    bundle: true,
+    format: 'esm',
+    write: false,
+    ignoreAnnotations: true,
+    plugins: [{ name: 'browser', setup: inBrowser }],
+  };
   return (await build({ ...options, stdin: { contents, resolveDir: tests } })).outputFiles[0].text;
 }
 
@@ -34,7 +43,10 @@ for (const browser of BROWSERS) {
   test(browser, async (t) => {
     const other = await serve(tests, { files: { '/dot.svg': DOT } });
     t.after(other.close);
-    const outcomes = await resultFromPage(browser, ROOT, { headers, files: { ...scriptPage(await bundle()), '/other-origin': other.url } });
+    const outcomes = await resultFromPage(browser, ROOT, {
+      headers,
+      files: { ...scriptPage(await bundle()), '/other-origin': other.url },
+    });
     assert.isAbove(outcomes.length, 80);
     for (const { name, failure } of outcomes) await t.test(name, () => assert.isUndefined(failure, failure));
   });

@@ -19,7 +19,8 @@ export class Project {
   /** Copies `project/`, or just some files of it. */
   constructor(name, files = ['']) {
     this.folder = join(scratch, name);
-    for (const file of files) cpSync(join(ROOT, 'tests/hosts/project', file), join(this.folder, file), { recursive: true });
+    for (const file of files)
+      cpSync(join(ROOT, 'tests/hosts/project', file), join(this.folder, file), { recursive: true });
     // The bundlers need a recent Node. No tool may phone home.
     const PATH = [join(this.folder, 'node_modules/.bin'), runtime('node', 24), process.env.PATH].join(delimiter);
     const { NODE_TEST_CONTEXT: _, ...env } = process.env;
@@ -57,6 +58,8 @@ export class Project {
 /** Packs the checkout as it is built, and returns the tarball's path. */
 export function pack() {
   const args = ['pack', '--ignore-scripts', '--json', '--pack-destination', scratch];
-  const [{ filename }] = Object.values(JSON.parse(execFileSync('npm', args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' })));
+  const [{ filename }] = Object.values(
+    JSON.parse(execFileSync('npm', args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' })),
+  );
   return join(scratch, filename);
 }

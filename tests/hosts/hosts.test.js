@@ -30,7 +30,10 @@ async function outputOfFolder(folder, files) {
   return outputAt(server.url).finally(server.close);
 }
 
-for (const [source, spec] of [['a tarball', tarball], ['a git URL', `git+${pathToFileURL(ROOT)}`]]) {
+for (const [source, spec] of [
+  ['a tarball', tarball],
+  ['a git URL', `git+${pathToFileURL(ROOT)}`],
+]) {
   test(`from ${source}, into an empty folder`, () => {
     const empty = new Project(source.replaceAll(' ', '-'), ['check.mjs', 'import.mjs', 'require.cjs']);
     empty.run('npm', 'install', '--prefix', '.', spec);
@@ -38,7 +41,13 @@ for (const [source, spec] of [['a tarball', tarball], ['a git URL', `git+${pathT
   });
 }
 
-for (const [name, version, ...args] of [['node', 18], ['node', 20], ['node', 24], ['bun', ''], ['deno', '', 'run', '--allow-read']]) {
+for (const [name, version, ...args] of [
+  ['node', 18],
+  ['node', 20],
+  ['node', 24],
+  ['bun', ''],
+  ['deno', '', 'run', '--allow-read'],
+]) {
   test(`${name} ${version}`, () => {
     const program = join(runtime(name, version), name);
     for (const script of ['import.mjs', 'require.cjs']) assert.equal(project.run(program, ...args, script), EXPECTED);
@@ -64,10 +73,16 @@ test('Vite, built', async () => {
   assert.equal(await outputOfFolder('page/dist'), EXPECTED);
 });
 
-for (const [bundler, ...args] of [['webpack', '--mode=production', '-o', 'bundled'], ['esbuild', '--bundle', '--minify', '--outfile=bundled/main.js']]) {
+for (const [bundler, ...args] of [
+  ['webpack', '--mode=production', '-o', 'bundled'],
+  ['esbuild', '--bundle', '--minify', '--outfile=bundled/main.js'],
+]) {
   test(bundler, async () => {
     project.run(bundler, './page/main.mjs', ...args);
-    assert.equal(await outputOfFolder('page', scriptPage(readFileSync(inProject('bundled/main.js'), 'utf8'))), EXPECTED);
+    assert.equal(
+      await outputOfFolder('page', scriptPage(readFileSync(inProject('bundled/main.js'), 'utf8'))),
+      EXPECTED,
+    );
   });
 }
 
@@ -80,10 +95,23 @@ test('Next.js, on the server and in the client', async () => {
 test('workerd', () => {
   // As Wrangler bundles: by the `workerd` condition, with each wasm file as a module of its own.
   const conditions = '--conditions=workerd,worker,browser';
-  project.run('esbuild', 'workerd/worker.mjs', '--bundle', '--format=esm', conditions, '--loader:.wasm=copy', '--asset-names=[name]', '--outdir=workerd');
-  const modules = '(name = "worker.js", esModule = embed "worker.js"), (name = "tensorprep.wasm", wasm = embed "tensorprep.wasm")';
+  project.run(
+    'esbuild',
+    'workerd/worker.mjs',
+    '--bundle',
+    '--format=esm',
+    conditions,
+    '--loader:.wasm=copy',
+    '--asset-names=[name]',
+    '--outdir=workerd',
+  );
+  const modules =
+    '(name = "worker.js", esModule = embed "worker.js"), (name = "tensorprep.wasm", wasm = embed "tensorprep.wasm")';
   const worker = `(name = "main", worker = (modules = [${modules}], compatibilityDate = "2025-01-01"))`;
-  writeFileSync(inProject('workerd/config.capnp'), `using Workerd = import "/workerd/workerd.capnp"; const config :Workerd.Config = (services = [${worker}]);`);
+  writeFileSync(
+    inProject('workerd/config.capnp'),
+    `using Workerd = import "/workerd/workerd.capnp"; const config :Workerd.Config = (services = [${worker}]);`,
+  );
   assert.include(project.run('workerd', 'test', 'workerd/config.capnp'), EXPECTED);
 });
 
@@ -125,7 +153,8 @@ const ONE_FILE_PAGE = {
 };
 
 for (const name of BROWSERS) {
-  const under = (policy) => resultFromPage(name, project.folder, { files: ONE_FILE_PAGE, headers: { 'content-security-policy': policy } });
+  const under = (policy) =>
+    resultFromPage(name, project.folder, { files: ONE_FILE_PAGE, headers: { 'content-security-policy': policy } });
 
   test(`${name}: one file, in a page and a worker, under a strict policy`, async () => {
     assert.deepEqual(await under("default-src 'self' 'wasm-unsafe-eval'"), [EXPECTED, [7, 0]]);

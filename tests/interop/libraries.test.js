@@ -29,14 +29,19 @@ test('an onnxruntime tensor of strings, or one that was disposed of, is refused'
 test('transformers.js tensors, as data and as lengths', () => {
   const { data, shape } = iota([2, 3], 'int64');
   const lengths = new TransformersTensor('int64', BigInt64Array.of(3n, 1n), [2]);
-  assertValues(tp.packPaddedSequence(new TransformersTensor('int64', data, shape), lengths, { batchFirst: true }).data, [0n, 3n, 1n, 2n]);
+  assertValues(
+    tp.packPaddedSequence(new TransformersTensor('int64', data, shape), lengths, { batchFirst: true }).data,
+    [0n, 3n, 1n, 2n],
+  );
   // A row is a view into its tensor's data.
   assertValues(tp.slice(new TransformersTensor('int64', data, shape)[1], '::-1'), [5n, 4n, 3n]);
 });
 
 test('a RawImage and sharp output are images', async () => {
   const image = iota([4, 5, 3], 'uint8');
-  const png = await sharp(image.data, { raw: { width: 5, height: 4, channels: 3 } }).png().toBuffer();
+  const png = await sharp(image.data, { raw: { width: 5, height: 4, channels: 3 } })
+    .png()
+    .toBuffer();
   const decoded = await sharp(png).raw().toBuffer({ resolveWithObject: true });
   for (const source of [decoded, new RawImage(Uint8ClampedArray.from(image.data), 5, 4, 3)]) {
     assertSameTensor(tp.imageToTensor(source), tp.imageToTensor(image));
@@ -47,10 +52,21 @@ test('a RawImage and sharp output are images', async () => {
 });
 
 test('an ndarray is read if it is row-major, and never misread', () => {
-  for (const data of [iota([6]).data, iota([6], 'int64').data, Uint8ClampedArray.from(iota([6]).data), Buffer.from([0, 1, 2, 3, 4, 5])]) {
+  for (const data of [
+    iota([6]).data,
+    iota([6], 'int64').data,
+    Uint8ClampedArray.from(iota([6]).data),
+    Buffer.from([0, 1, 2, 3, 4, 5]),
+  ]) {
     const matrix = ndarray(data, [2, 3]);
     assert.deepEqual([...tp.transpose(matrix).data].map(Number), [0, 3, 1, 4, 2, 5]);
-    for (const view of [matrix.transpose(1, 0), matrix.step(-1, 1), matrix.lo(1, 0), matrix.hi(1, 3), matrix.pick(null, 1)]) {
+    for (const view of [
+      matrix.transpose(1, 0),
+      matrix.step(-1, 1),
+      matrix.lo(1, 0),
+      matrix.hi(1, 3),
+      matrix.pick(null, 1),
+    ]) {
       assertRefused(() => tp.transpose(view));
     }
   }

@@ -41,7 +41,13 @@ test('wasm memory and the heap are level after many mixed calls', () => {
       tp.slice(x, `${round % 9999}:, ::-1`);
       tp.transpose(x);
       tp.add(x, x);
-      tp.unpackSequence(tp.packPaddedSequence(x, random.list(shape[1], () => random.int(1, shape[0])), { enforceSorted: false }));
+      tp.unpackSequence(
+        tp.packPaddedSequence(
+          x,
+          random.list(shape[1], () => random.int(1, shape[0])),
+          { enforceSorted: false },
+        ),
+      );
       tp.padBatch([[round], shape]);
       tp.imageToTensor(x, { resize: { longestEdge: random.int(1, 12) } });
       tp.sliceShape([`n${round}`], '1:');
@@ -66,7 +72,13 @@ test('a 1 GB tensor streams through 16 MiB', () => {
 
 test('so do a 48-megapixel photo, the steepest shrinks and half a million sequences', () => {
   const data = new Uint8Array(8192 * 8192 * 4).fill(200);
-  const cases = [[6000, 8000, 3, 224, 299], [8192, 8192, 4, 8, 8192], [32768, 40, 4, 1, 40], [40, 32768, 4, 40, 1], [32768, 2, 4, 32767, 32768 / 64]];
+  const cases = [
+    [6000, 8000, 3, 224, 299],
+    [8192, 8192, 4, 8, 8192],
+    [32768, 40, 4, 1, 40],
+    [40, 32768, 4, 40, 1],
+    [32768, 2, 4, 32767, 32768 / 64],
+  ];
   for (const [rows, columns, channels, height, width] of cases) {
     const image = { data: data.subarray(0, rows * columns * channels), shape: [rows, columns, channels] };
     const levels = tp.resize(image, { width, height }, { filter: 'lanczos' }).data;
@@ -101,7 +113,10 @@ test('offsets reach both ends of a tensor just under 2 GiB', () => {
   const rows = { data: data.subarray(1), shape: [2, size >> 1] };
   assert.deepEqual(ends(tp.transpose(rows, null, { out: out.subarray(1) })), [2, 0, 3, 5, 0, 6]);
   const batch = { ...rows, shape: [2, 3 * 11 * 31, 7 * 151 * 331, 3] };
-  assert.deepEqual(ends(tp.packPaddedSequence(batch, [1023, 1023], { batchFirst: true, out: out.subarray(1) }).data), [2, 3, 0, 4, 5, 6]);
+  assert.deepEqual(
+    ends(tp.packPaddedSequence(batch, [1023, 1023], { batchFirst: true, out: out.subarray(1) }).data),
+    [2, 3, 0, 4, 5, 6],
+  );
 });
 
 test('what is too large is refused, and what is empty is done, in a small heap', () => {
@@ -132,7 +147,21 @@ test('what is too large is refused, and what is empty is done, in a small heap',
     ].map((call) => { try { return call().data.length; } catch (error) { return error.code; } });
     console.log(JSON.stringify(outcomes));`;
   // The time limit only ends a call that would take hours.
-  const child = spawnSync(process.execPath, ['--max-old-space-size=32', '-e', script], { encoding: 'utf8', timeout: 60_000, cwd: new URL('.', import.meta.url) });
+  const child = spawnSync(process.execPath, ['--max-old-space-size=32', '-e', script], {
+    encoding: 'utf8',
+    timeout: 60_000,
+    cwd: new URL('.', import.meta.url),
+  });
   assert.equal(child.status, 0, child.stderr);
-  assert.deepEqual(JSON.parse(child.stdout), [...new Array(11).fill('TOO_LARGE'), 'INVALID_ARGUMENT', 'INVALID_ARGUMENT', 0, 0, 0, 0, 0, 20_000_003]);
+  assert.deepEqual(JSON.parse(child.stdout), [
+    ...new Array(11).fill('TOO_LARGE'),
+    'INVALID_ARGUMENT',
+    'INVALID_ARGUMENT',
+    0,
+    0,
+    0,
+    0,
+    0,
+    20_000_003,
+  ]);
 });

@@ -16,7 +16,9 @@ test('a pooled Buffer is read from its own offset, and can be out', () => {
 });
 
 test('arguments may come from another realm', () => {
-  const args = runInNewContext(`[{ data: Float32Array.of(1, 2), shape: [2] }, [Int32Array.of(1, 0)], { axes: [0], out: new Float32Array(3) }]`);
+  const args = runInNewContext(
+    `[{ data: Float32Array.of(1, 2), shape: [2] }, [Int32Array.of(1, 0)], { axes: [0], out: new Float32Array(3) }]`,
+  );
   assertValues(tp.pad(...args), [0, 1, 2]);
   assertValues(tp.padBatch(runInNewContext('[[1], []]')).padded, [[1n], [0n]]);
   assertValues(tp.tensor(runInNewContext('[[true]]')), [[true]]);
@@ -28,7 +30,10 @@ function outcomesUnder(...flags) {
     const tp = require('tensorprep');
     const calls = [() => tp.pad(Uint8Array.of(1), [[1, 0]]).data.join(), () => tp.tensor([1]).dtype, () => tp.numel([2])];
     console.log(JSON.stringify(calls.map((call) => { try { return call(); } catch (error) { return error.code + ' ' + error.message; } })));`;
-  const child = spawnSync(process.execPath, [...flags, '-e', script], { encoding: 'utf8', cwd: new URL('.', import.meta.url) });
+  const child = spawnSync(process.execPath, [...flags, '-e', script], {
+    encoding: 'utf8',
+    cwd: new URL('.', import.meta.url),
+  });
   assert.equal(child.status, 0, child.stderr);
   return JSON.parse(child.stdout);
 }
@@ -40,9 +45,11 @@ test('nothing is evaluated from strings', () => {
 const canHideSimd = process.arch === 'x64' && Number.parseInt(process.versions.node, 10) <= 20;
 
 test('without SIMD, every call says so', { skip: !canHideSimd && 'needs Node 20 or older on x86-64' }, () => {
-  for (const outcome of outcomesUnder('--no-enable-sse4-1')) assert.match(outcome, /^UNSUPPORTED_RUNTIME \w+: this runtime has no WebAssembly SIMD/);
+  for (const outcome of outcomesUnder('--no-enable-sse4-1'))
+    assert.match(outcome, /^UNSUPPORTED_RUNTIME \w+: this runtime has no WebAssembly SIMD/);
 });
 
 test('without WebAssembly, every call says so', () => {
-  for (const outcome of outcomesUnder('--jitless')) assert.match(outcome, /^UNSUPPORTED_RUNTIME \w+: this runtime has no WebAssembly,/);
+  for (const outcome of outcomesUnder('--jitless'))
+    assert.match(outcome, /^UNSUPPORTED_RUNTIME \w+: this runtime has no WebAssembly,/);
 });

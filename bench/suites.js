@@ -1,7 +1,7 @@
 // What one host runs: the jobs with targets, or the sweep. Each gives a list of rows.
 
 import { seeded } from '../tests/support/random.js';
-import { FAMILIES } from './families.js';
+import { FAMILIES } from './families/index.js';
 import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
 

@@ -97,7 +97,7 @@ export function condaEnvironment(name, program, packages) {
 export function useCargoTool(crate, program, version) {
   const root = join(CACHE, `${program}-${version}`);
   addToPath(join(root, 'bin'));
-  if (output(program, '--version').includes(version)) return;
+  if (existsSync(join(root, 'bin')) || output(program, '--version').includes(version)) return;
   console.error(`Installing ${crate} ${version}, which takes a few minutes, once.`);
   run('cargo', ['install', crate, '--version', version, '--locked', '--root', root], { cwd: homedir(), quiet: true });
 }

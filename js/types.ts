@@ -107,6 +107,12 @@ export type DTypeOf<T> = T extends { readonly data: infer A }
   ? Declared<T extends { readonly dtype: infer N } ? N : T extends { readonly type: infer N } ? N : never, A>
   : DTypeOfData<T>;
 
+/**
+ * An input of type `T` and dtype `D`. `Tensor<D>` is named apart so that `D` carries through generic
+ * code, where {@link DTypeOf} can't be worked out.
+ */
+export type Accepted<T, D extends DType> = T | Tensor<D>;
+
 /** A number to fill with. One that an integer dtype can't hold exactly is an error. */
 export type Scalar = number | bigint | boolean;
 

@@ -1,7 +1,16 @@
 /** Between tensors and JavaScript's own values and nested arrays. */
 
 import * as wasm from '#bindings';
-import { type ArrayType, arrayType, type Elements, KIND, KINDS, type Kind } from '../core/arrays.js';
+import {
+  type ArrayType,
+  arrayType,
+  asFloat16Array,
+  type Elements,
+  isDetached,
+  KIND,
+  KINDS,
+  type Kind,
+} from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter, readElement } from '../core/elements.js';
 import type { Held } from '../core/held.js';
@@ -16,7 +25,7 @@ import {
   toIntegers,
 } from '../read/tensor.js';
 import { MAX_LIST, dtype as readDType } from '../read/values.js';
-import type { DType, DTypeOf, Integers, Scalar, Tensor, TensorLike } from '../types.js';
+import type { Accepted, DType, DTypeOf, Integers, Scalar, Tensor, TensorLike, TypedArray } from '../types.js';
 
 /** A value, or arrays of them to any depth. */
 export type Nested<T> = T | Nested<T>[];
@@ -39,9 +48,10 @@ export function tensor<D extends DType>(
   dtype: D,
 ): Tensor<D>;
 export function tensor<T extends TensorLike>(data: T, shape?: Integers | null): Tensor<DTypeOf<T>>;
-export function tensor(data: Values<number>, shape?: Integers | null): Tensor<'float32'>;
+export function tensor(data: Values<number>, shape?: Integers | null, dtype?: undefined): Tensor<'float32'>;
 export function tensor(data: Values<bigint>, shape?: Integers | null): Tensor<'int64'>;
 export function tensor(data: Values<boolean>, shape?: Integers | null): Tensor<'bool'>;
+export function tensor<T extends TypedArray>(rows: readonly T[], shape?: Integers | null): Tensor<DTypeOf<T>>;
 export function tensor(data: Values<Scalar | TensorLike>, shape?: Integers | DType | null, dtype?: DType): Tensor;
 export function tensor(data: unknown, second?: unknown, third?: unknown): Tensor {
   const [sizes, name] = typeof second === 'string' && third === undefined ? [undefined, second] : [second, third];
@@ -85,6 +95,8 @@ function measure(values: unknown): Nesting {
   // A 33rd axis is enough for Rust to refuse an array that holds itself.
   for (; isRow(first) && shape.length <= 32; [row, first] = [first, first[0]]) shape.push(first.length);
   checkArrayCount(shape.slice(0, -1));
+  if (arrayType(row) && isDetached(row as TypedArray))
+    throw new Refusal('INVALID_ARGUMENT', 'has a row whose buffer is detached');
   const type = typeof first;
   return { shape, rowType: arrayType(row), valueType: type === 'bigint' || type === 'boolean' ? type : 'number' };
 }
@@ -123,7 +135,9 @@ function convert(values: unknown, sizes: number[] | undefined, declared: Kind | 
     }
   };
   named('tensor', 'data', () => (shape.length > 0 ? visit(values, 0) : writer.writeOne(values, 0)));
-  return result;
+  return kind === KIND.float16 && rowType?.kind === kind
+    ? { ...result, data: asFloat16Array(result.data as Elements) }
+    : result;
 }
 
 /** An empty tensor can have any number of rows, so the limit on bytes doesn't bound them. */
@@ -139,7 +153,9 @@ function checkArrayCount(shape: readonly number[]): void {
  * The elements as nested arrays: the inverse of {@link tensor}. Rank 0 gives a bare value.
  * @example toArray(tensor([1, 2, 3, 4], [2, 2])); // [[1, 2], [3, 4]]
  */
-export function toArray<T extends TensorLike>(x: T): Nested<ValueOf<DTypeOf<T>>> {
+export function toArray<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
+): Nested<ValueOf<NoInfer<D>>> {
   const found = named('toArray', 'x', () => findTensor(x));
   const call = new Call('toArray');
   pushTensor(call, found);
@@ -153,15 +169,18 @@ export function toArray<T extends TensorLike>(x: T): Nested<ValueOf<DTypeOf<T>>>
     for (let left = shape[depth] as number; left > 0; left--) items.push(build(depth + 1));
     return items;
   };
-  return build(0) as Nested<ValueOf<DTypeOf<T>>>;
+  return build(0) as Nested<ValueOf<D>>;
 }
 
 /**
  * One element, as {@link toArray} would give it. Negative indices count from the end.
  * @example get(tensor([[1, 2], [3, 4]]), [-1, 0]); // 3
  */
-export function get<T extends TensorLike>(x: T, indices: Integers): ValueOf<DTypeOf<T>> {
+export function get<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
+  indices: Integers,
+): ValueOf<NoInfer<D>> {
   const call = new Call('get').read('x', readTensor, x).read('indices', integers, indices).run(wasm.elementOffset);
   const { kind, elements } = call.inputs[0] as Held;
-  return readElement(kind, elements, call.list(0)[0] as number) as ValueOf<DTypeOf<T>>;
+  return readElement(kind, elements, call.list(0)[0] as number) as ValueOf<D>;
 }

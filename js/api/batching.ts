@@ -4,7 +4,7 @@ import * as wasm from '#bindings';
 import { KIND, viewAs } from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter } from '../core/elements.js';
-import { within } from '../error.js';
+import { mismatch, within } from '../error.js';
 import { findTensor, manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
 import {
   ABSENT,
@@ -14,12 +14,14 @@ import {
   flag,
   integer,
   listOf,
+  MAX_LIST,
+  MAX_TENSORS,
   optional,
   options,
   or,
   scalar,
 } from '../read/values.js';
-import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
+import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 import type { BatchFirstOption } from './packing.js';
 
 /** One end of a sequence. */
@@ -72,10 +74,10 @@ const padSequenceOptions = options({ batchFirst: or(false, flag), ...PADDING, ou
  * Stacks sequences, padded to the longest, like `torch.nn.utils.rnn.pad_sequence`.
  * @example padSequence([tensor([1, 2]), tensor([3])], { batchFirst: true }); // [[1, 2], [3, 0]]
  */
-export function padSequence<T extends TensorLike>(
-  sequences: readonly T[],
-  options?: PadSequenceOptions<DTypeOf<T>>,
-): Tensor<DTypeOf<T>> {
+export function padSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  sequences: readonly Accepted<T, D>[],
+  options?: PadSequenceOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('padSequence').read('sequences', tensors, sequences);
   return call.read('options', padSequenceOptions, options).run(wasm.padSequence).result();
 }
@@ -86,13 +88,13 @@ const unpadOptions = options({ batchFirst: or(false, flag) });
  * Cuts each sequence out of a batch that is padded on the right: the inverse of {@link padSequence}.
  * @example unpadSequence(tensor([[1, 2], [3, 0]]), [2, 1], { batchFirst: true }); // [[1, 2], [3]]
  */
-export function unpadSequence<T extends TensorLike>(
-  padded: T,
+export function unpadSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  padded: Accepted<T, D>,
   lengths: Integers,
   options?: BatchFirstOption,
-): Tensor<DTypeOf<T>>[] {
+): Tensor<NoInfer<D>>[] {
   const call = new Call('unpadSequence').read('padded', tensor, padded).read('options', unpadOptions, options);
-  return call.read('lengths', manyIntegers, lengths).run(wasm.unpadSequence).results as Tensor<DTypeOf<T>>[];
+  return call.read('lengths', manyIntegers, lengths).run(wasm.unpadSequence).results as Tensor<D>[];
 }
 
 const padBatchOptions = options({
@@ -115,16 +117,19 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   options?: PadBatchOptions<D, M>,
 ): Batch<NoInfer<D>, NoInfer<M>> {
   const values: ArrayLike<unknown>[] = [];
-  const readSequences = listOf('an array of token lists or tensors', (call, sequence, index) => {
+  const readSequence = (call: Call, sequence: unknown, index: number): void => {
     if (Array.isArray(sequence)) {
-      call.numbers.push(ABSENT, checkedLength(sequence));
+      call.numbers.push(ABSENT, checkedLength(sequence, MAX_LIST));
       values.push(sequence);
-    } else {
+    } else if (typeof sequence === 'object') {
       const found = findTensor(sequence);
       pushTensor(call, found, index);
       values.push(found.data);
+    } else {
+      throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');
     }
-  });
+  };
+  const readSequences = listOf('an array of token lists or tensors', readSequence, MAX_TENSORS);
   const call = new Call('padBatch').read('options', padBatchOptions, options);
   const done = call.read('sequences', readSequences, sequences).run(wasm.padBatch);
   const [padded, mask] = done.results as [Tensor<D>, Tensor<M>];
@@ -136,7 +141,7 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
 function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[], padded: Tensor): void {
   if (walks.length === 0) return;
   const kind = KIND[padded.dtype];
-  const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exactIntegers: true });
+  const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exact: true });
   const field = (at: number): number => walks[at] as number;
   // Each walk is a sequence's index, both offsets, the run, the rows and both their strides.
   for (let at = 0; at < walks.length; at += 7) {
@@ -151,7 +156,7 @@ function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[]
         );
       }
     } catch (thrown) {
-      throw within(field(at), thrown);
+      throw within(field(at), Array.isArray(values[field(at)]) ? thrown : within('data', thrown));
     }
   }
 }

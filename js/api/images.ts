@@ -14,6 +14,7 @@ import {
   flagged,
   integer,
   listOf,
+  MAX_TENSORS,
   optional,
   options,
   or,
@@ -173,7 +174,7 @@ export function resize(source: ImageLike, to: Resize, options?: ResizeOptions): 
   return call.read('options', resizeOptions, options).run(wasm.resize).result();
 }
 
-const imageList = listOf('an array of images', image);
+const imageList = listOf('an array of images', image, MAX_TENSORS);
 const images: Reader = (call, value) => {
   if (Array.isArray(value)) return imageList(call, value);
   call.numbers.push(1);

@@ -3,10 +3,10 @@
 import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
 import type { Crossing } from '../core/crossing.js';
-import { mismatch, Refusal, within } from '../error.js';
+import { mismatch, Refusal, show, within } from '../error.js';
 import { manyIntegers, out, tensor, tensors } from '../read/tensor.js';
 import { flag, flagged, integer, optional, options, or, scalar } from '../read/values.js';
-import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
+import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
 /** Step 0 of every sequence, then step 1 of those that have one, and so on, longest first. */
 export interface PackedSequence<D extends DType = DType> {
@@ -67,11 +67,11 @@ const packPaddedOptions = options({ batchFirst: or(false, flag), enforceSorted: 
  * packPaddedSequence(tensor([[1, 2, 3], [4, 0, 0]]), [3, 1], { batchFirst: true });
  * // data [1, 4, 2, 3], batchSizes [2, 1, 1]
  */
-export function packPaddedSequence<T extends TensorLike>(
-  x: T,
+export function packPaddedSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
   lengths: Integers,
-  options?: PackPaddedSequenceOptions<DTypeOf<T>>,
-): PackedSequence<DTypeOf<T>> {
+  options?: PackPaddedSequenceOptions<NoInfer<D>>,
+): PackedSequence<NoInfer<D>> {
   const call = new Call('packPaddedSequence').read('x', tensor, x).read('options', packPaddedOptions, options);
   return packedResult(call.read('lengths', manyIntegers, lengths).run(wasm.packPaddedSequence));
 }
@@ -82,10 +82,10 @@ const packOptions = options({ enforceSorted: or(true, flag), out });
  * Packs a list of sequences, which differ only along their first axis.
  * @example packSequence([tensor([1, 2, 3]), tensor([4])]); // data [1, 4, 2, 3], batchSizes [2, 1, 1]
  */
-export function packSequence<T extends TensorLike>(
-  sequences: readonly T[],
-  options?: PackSequenceOptions<DTypeOf<T>>,
-): PackedSequence<DTypeOf<T>> {
+export function packSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  sequences: readonly Accepted<T, D>[],
+  options?: PackSequenceOptions<NoInfer<D>>,
+): PackedSequence<NoInfer<D>> {
   const call = new Call('packSequence').read('sequences', tensors, sequences);
   return packedResult(call.read('options', packOptions, options).run(wasm.packSequence));
 }
@@ -100,10 +100,16 @@ const PACK_FIELDS = Object.entries({
 
 const pack: Reader = (call, value) => {
   if (typeof value !== 'object' || value === null) throw mismatch(value, 'a pack: { data, batchSizes, sortedIndices }');
-  // Without its order, a pack would come apart with its sequences swapped.
-  for (const name of ['sorted_indices', 'unsorted_indices']) {
-    if (name in value) throw new Refusal('INVALID_ARGUMENT', `has ${name}; write ${name.replace('_i', 'I')}`);
-  }
+  // If its order is there under another name, the pack would come apart with its sequences swapped.
+  const stray =
+    'sortedIndices' in value || 'unsortedIndices' in value
+      ? undefined
+      : Object.keys(value).find((name) => name !== 'data' && name !== 'batchSizes');
+  if (stray)
+    throw new Refusal(
+      'INVALID_ARGUMENT',
+      `has ${show(stray)}, but no sortedIndices; give those, or null for a sorted pack`,
+    );
   for (const [name, reader] of PACK_FIELDS) {
     try {
       reader(call, (value as Record<string, unknown>)[name]);
@@ -124,10 +130,10 @@ const padPackedOptions = options({
  * Pads a pack back into a batch, in the original order: the inverse of {@link packPaddedSequence}.
  * @example padPackedSequence(packed, { batchFirst: true }); // padded [[1, 2, 3], [4, 0, 0]], lengths [3, 1]
  */
-export function padPackedSequence<T extends TensorLike>(
-  packed: PackedLike<T>,
-  options?: PadPackedSequenceOptions<DTypeOf<T>>,
-): { padded: Tensor<DTypeOf<T>>; lengths: number[] } {
+export function padPackedSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  packed: PackedLike<Accepted<T, D>>,
+  options?: PadPackedSequenceOptions<NoInfer<D>>,
+): { padded: Tensor<NoInfer<D>>; lengths: number[] } {
   const call = new Call('padPackedSequence').read('packed', pack, packed);
   const done = call.read('options', padPackedOptions, options).run(wasm.padPackedSequence);
   return { padded: done.result(), lengths: done.list(0) };
@@ -137,8 +143,10 @@ export function padPackedSequence<T extends TensorLike>(
  * Splits a pack into its sequences, in the original order: the inverse of {@link packSequence}.
  * @example unpackSequence(packed); // [[1, 2, 3], [4]]
  */
-export function unpackSequence<T extends TensorLike>(packed: PackedLike<T>): Tensor<DTypeOf<T>>[] {
+export function unpackSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  packed: PackedLike<Accepted<T, D>>,
+): Tensor<NoInfer<D>>[] {
   return new Call('unpackSequence').read('packed', pack, packed).run(wasm.unpackSequence).results as Tensor<
-    DTypeOf<T>
+    NoInfer<D>
   >[];
 }

@@ -5,7 +5,7 @@ import { Call, type Reader } from '../core/call.js';
 import { mismatch } from '../error.js';
 import { integers, out, tensor, toIntegers } from '../read/tensor.js';
 import { choice, flag, integer, listOf, optional, options, or, record, scalar } from '../read/values.js';
-import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
+import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
 const MODES = ['constant', 'reflect', 'edge', 'symmetric', 'wrap'] as const;
 
@@ -61,7 +61,11 @@ const padOptions = options({ ...PAD_OPTIONS, out });
  * Pads each axis by `[before, after]` elements, like `numpy.pad`. A negative pad crops first.
  * @example pad(tensor([1, 2, 3]), [[2, 0]], { mode: 'reflect' }); // [3, 2, 1, 2, 3]
  */
-export function pad<T extends TensorLike>(x: T, pads: Pads, options?: PadOptions<DTypeOf<T>>): Tensor<DTypeOf<T>> {
+export function pad<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
+  pads: Pads,
+  options?: PadOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('pad').read('x', tensor, x).read('pads', padPairs, pads);
   return call.read('options', padOptions, options).rearrange(wasm.pad);
 }
@@ -86,11 +90,11 @@ const padToOptions = options({
  * Pads each axis to a size, or to a multiple of a number.
  * @example padTo(tensor([1, 2, 3]), [{ multipleOf: 4 }]); // [1, 2, 3, 0]
  */
-export function padTo<T extends TensorLike>(
-  x: T,
+export function padTo<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
   sizes: readonly TargetSize[] | Integers,
-  options?: PadToOptions<DTypeOf<T>>,
-): Tensor<DTypeOf<T>> {
+  options?: PadToOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('padTo').read('x', tensor, x).read('sizes', targetSizes, sizes);
   return call.read('options', padToOptions, options).rearrange(wasm.padTo);
 }

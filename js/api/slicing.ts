@@ -4,7 +4,7 @@ import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
 import { integers, out, tensor } from '../read/tensor.js';
 import { flag, integer, optional, options, or, scalar, text } from '../read/values.js';
-import type { DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
+import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
 /** The options of {@link sliceShape}. */
 export interface SliceShapeOptions {
@@ -62,13 +62,13 @@ const stridedSliceOptions = options({ ...STRIDED_SLICE_OPTIONS, out });
  * Takes `begin[i]:end[i]:strides[i]` along each axis, like `tf.strided_slice`.
  * @example stridedSlice(tensor([1, 2, 3, 4, 5]), [1], [5], [2]); // [2, 4]
  */
-export function stridedSlice<T extends TensorLike>(
-  x: T,
+export function stridedSlice<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
   begin: Integers,
   end: Integers,
   strides?: Integers | null,
-  options?: StridedSliceOptions<DTypeOf<T>>,
-): Tensor<DTypeOf<T>> {
+  options?: StridedSliceOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('stridedSlice').read('x', tensor, x);
   call.read('begin', integers, begin).read('end', integers, end).read('strides', optionalIntegers, strides);
   return call.read('options', stridedSliceOptions, options).rearrange(wasm.stridedSlice);
@@ -80,11 +80,11 @@ const sliceOptions = options({ ...SLICE_OPTIONS, out });
  * Slices by NumPy's basic indexing, written as text.
  * @example slice(tensor([[1, 2, 3], [4, 5, 6]]), '-1, ::-1'); // [6, 5, 4]
  */
-export function slice<T extends TensorLike>(
-  x: T,
+export function slice<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
   index: string,
-  options?: SliceOptions<DTypeOf<T>>,
-): Tensor<DTypeOf<T>> {
+  options?: SliceOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('slice').read('x', tensor, x).read('index', text, index);
   return call.read('options', sliceOptions, options).rearrange(wasm.slice);
 }
@@ -95,12 +95,12 @@ const frameOptions = options({ axis: or(-1, integer), padEnd: or(false, flag), v
  * Turns an axis into `[frames, frameLength]`, with a frame every `hop` elements, like `tf.signal.frame`.
  * @example frame(tensor([1, 2, 3, 4, 5]), 3, 2); // [[1, 2, 3], [3, 4, 5]]
  */
-export function frame<T extends TensorLike>(
-  x: T,
+export function frame<T extends TensorLike, D extends DType = DTypeOf<T>>(
+  x: Accepted<T, D>,
   frameLength: number | bigint,
   hop: number | bigint,
-  options?: FrameOptions<DTypeOf<T>>,
-): Tensor<DTypeOf<T>> {
+  options?: FrameOptions<NoInfer<D>>,
+): Tensor<NoInfer<D>> {
   const call = new Call('frame').read('x', tensor, x).read('frameLength', integer, frameLength);
   return call.read('hop', integer, hop).read('options', frameOptions, options).rearrange(wasm.frame);
 }

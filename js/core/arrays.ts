@@ -99,3 +99,8 @@ export function isDetached(array: TypedArray): boolean {
 export function viewAs(kind: Kind, array: TypedArray): Elements {
   return new kind.Class(bufferOf(array), byteOffsetOf(array), lengthOf(array));
 }
+
+/** For a result whose input was a `Float16Array`, which shows that the class exists. */
+export function asFloat16Array(bits: Elements): Elements {
+  return new (globalThis as unknown as { Float16Array: ElementsClass }).Float16Array(bufferOf(bits));
+}

@@ -9,7 +9,7 @@ import { Refusal, within } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import type { Kind } from './arrays.js';
 import { type Arguments, Crossing, type Entry, type Input, type LongList } from './crossing.js';
-import type { Data } from './held.js';
+import type { Data, Held } from './held.js';
 import { runRepeatable } from './replay.js';
 
 /** Checks the type of one argument, and appends it to the call's numbers. */
@@ -20,6 +20,7 @@ export class Call implements Arguments {
   texts: string[] | undefined = undefined;
   lists: LongList[] | undefined = undefined;
   inputs: Input[] | undefined = undefined;
+  typedLists: Held[] | undefined = undefined;
   out: Data | undefined = undefined;
 
   constructor(readonly name: string) {}

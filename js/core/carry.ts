@@ -11,17 +11,18 @@ function wordsOf(held: Held): DataView {
 
 /**
  * Copies a run of bytes at each index of two loops, as `fields` says from `at` on. An absent end is
- * wasm memory. Offsets and strides are in bytes.
+ * the window, which starts at that address. Offsets and strides are in bytes.
  */
 export function carry(
   memory: Heap,
+  window: number,
   from: Held | undefined,
   to: Held | undefined,
   fields: Int32Array,
   at: number,
 ): void {
-  const src = fields[at] as number;
-  const dst = fields[at + 1] as number;
+  const src = (fields[at] as number) + (from ? 0 : window);
+  const dst = (fields[at + 1] as number) + (to ? 0 : window);
   const run = fields[at + 2] as number;
   /** 0 for a block copy of each run, or else the size of word to loop over. */
   const word = fields[at + 3] as number;

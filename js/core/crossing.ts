@@ -2,7 +2,7 @@
 
 import { type ErrorCode, type ErrorDetails, Refusal, reason } from '../error.js';
 import type { DType, Tensor } from '../types.js';
-import { bufferOf, type Elements, type ElementsClass, KIND, KINDS, type Kind } from './arrays.js';
+import { asFloat16Array, type Elements, KIND, KINDS, type Kind } from './arrays.js';
 import { carry } from './carry.js';
 import { type Data, type Held, hold, holdOut } from './held.js';
 import { enter, heap } from './runtime.js';
@@ -28,13 +28,15 @@ export interface Arguments {
   readonly texts: readonly string[] | undefined;
   readonly lists: readonly LongList[] | undefined;
   readonly inputs: readonly Input[] | undefined;
+  /** Typed arrays that were read as lists of integers. `out` may not overlap them either. */
+  readonly typedLists: readonly Held[] | undefined;
   readonly out: Data | undefined;
 }
 
 /** An export of the wasm module. */
 export type Entry = (caller: Crossing) => void;
 
-/** The numbers in one transfer of a queue. */
+/** The 32-bit fields in Rust's `Transfer`. */
 const TRANSFER_FIELDS = 12;
 
 export class Crossing {
@@ -58,8 +60,9 @@ export class Crossing {
   ) {}
 
   enter(entry: Entry): this {
-    for (const input of this.args.inputs ?? []) {
-      const held = hold(input, input.kind);
+    const { inputs = [] } = this.args;
+    for (const input of inputs) {
+      const held = hold(input, input.kind, inputs.length > 1 ? input.index : 'the tensor');
       this.inputs[input.index] = held;
       this.args.numbers[input.slot] = held.length;
     }
@@ -112,9 +115,8 @@ export class Crossing {
     const shape = readNumbers(address, rank, new Array<number>(rank), 0);
     try {
       const held = out
-        ? holdOut(out, kind, shape, length, this.inputs)
+        ? holdOut(out, kind, shape, length, [...this.inputs, ...(this.args.typedLists ?? [])])
         : { kind, elements: new kind.Class(length), length, words: undefined };
-      // Only an input that is a `Float16Array` shows that the class exists, and that it is wanted.
       const wrap = kind === KIND.float16 && inputs?.some(({ type }) => type.kind === kind);
       const data = out ? out.data : wrap ? asFloat16Array(held.elements) : held.elements;
       this.heldResults.push(held);
@@ -141,16 +143,20 @@ export class Crossing {
     this.replies.push(value);
   }
 
-  carry(address: number, count: number): void {
+  carry(window: number, address: number, count: number): void {
     const memory = heap();
     const queue = memory.integers;
     for (let at = address >> 2, left = count; left > 0; left--, at += TRANSFER_FIELDS) {
-      carry(memory, this.buffer(queue[at] as number), this.buffer(queue[at + 1] as number), queue, at + 2);
+      carry(memory, window, this.buffer(queue[at] as number), this.buffer(queue[at + 1] as number), queue, at + 2);
     }
   }
 
   refuse(code: ErrorCode, message: string, details: ErrorDetails): void {
-    this.refusal = new Refusal(code, message.trimStart(), details);
+    this.refusal = new Refusal(
+      code,
+      details.item === undefined ? message.trimStart() : `in item ${details.item}, ${message}`,
+      details,
+    );
   }
 
   /** Inputs count up from 1, and results down from -1. 0 is wasm memory. */
@@ -168,8 +174,4 @@ function readNumbers(address: number, count: number, list: number[], start: numb
     else list[start + index] = number;
   }
   return list;
-}
-
-function asFloat16Array(bits: Elements): Elements {
-  return new (globalThis as unknown as { Float16Array: ElementsClass }).Float16Array(bufferOf(bits));
 }

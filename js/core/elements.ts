@@ -14,8 +14,8 @@ import { Call } from './call.js';
 import { wasm } from './runtime.js';
 
 export interface WriteRules {
-  /** Whether an integer that a float dtype would round is an error. */
-  readonly exactIntegers?: boolean;
+  /** Whether a value that a float dtype would round is an error. */
+  readonly exact?: boolean;
   /** The `typeof` that the dtype was inferred from, which every value must then have. */
   readonly onlyType?: string | undefined;
 }
@@ -50,7 +50,7 @@ export class ElementWriter {
       } else if (kind === KIND.bool || kind === KIND.float16 || this.#words) {
         for (; index < end; index++) this.writeOne(values[index], at++);
       } else {
-        const rounds = this.#isFloat && !rules.exactIntegers;
+        const rounds = this.#isFloat && !rules.exact;
         for (; index < end; index++, at++) {
           const value = values[index];
           if (typeof value === 'number') {
@@ -82,7 +82,7 @@ export class ElementWriter {
       data[at] = kind === KIND.float16 ? wasm().float16Bits(number) : kind === KIND.bool ? number & 1 : number;
       const roundedTwice = typeof value === 'bigint' && !Number.isSafeInteger(number);
       if (roundedTwice || (!this.#isFloat && data[at] !== number)) this.#encode(value, at);
-      if (this.#isFloat && rules.exactIntegers && Number.isInteger(number)) this.#checkExact(BigInt(value), at);
+      if (this.#isFloat && rules.exact) this.#checkExact(value, at);
     }
   }
 
@@ -93,11 +93,12 @@ export class ElementWriter {
     new Uint8Array(bufferOf(this.data)).set(call.attempt(exports.encodeElement).list(0), at << this.kind.shift);
   }
 
-  #checkExact(integer: bigint, at: number): void {
+  #checkExact(value: Scalar, at: number): void {
     const held = readElement(this.kind, this.data, at) as number;
-    if (Number.isFinite(held) && BigInt(held) === integer) return;
-    const text = `is ${show(Number(integer))}, which ${this.kind.dtype} can't hold exactly; use a wider dtype`;
-    throw new Refusal('INVALID_ARGUMENT', text, { value: integer, dtype: this.kind.dtype });
+    // Between a number and a bigint, these compare exact values. NaN passes, and is held as it is.
+    if (!(held < (value as number) || held > (value as number))) return;
+    const text = `is ${show(value)}, which ${this.kind.dtype} can't hold exactly`;
+    throw new Refusal('INVALID_ARGUMENT', text, { value, dtype: this.kind.dtype });
   }
 }
 

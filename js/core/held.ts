@@ -29,10 +29,11 @@ export interface Held {
   words: DataView | undefined;
 }
 
-export function hold({ data, type }: Data, kind: Kind, name = 'a tensor'): Held {
+/** `name` is for an error: a word, or an index among several inputs. */
+export function hold({ data, type }: Data, kind: Kind, name: string | number): Held {
   const length = lengthOf(data);
   if (length === 0 && isDetached(data)) {
-    const text = `${name}'s buffer is detached; it was transferred, or resized to end before the array does`;
+    const text = `${typeof name === 'number' ? `input ${name}` : name}'s buffer is detached; it was transferred, or resized to end before the array does`;
     throw new Refusal('INVALID_ARGUMENT', text);
   }
   return { kind, elements: type.converts ? viewAs(kind, data) : (data as Elements), length, words: undefined };

@@ -53,7 +53,7 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
   const { numbers, out } = args;
   const input = args.inputs?.[0] as Input;
   const { kind } = input;
-  const held = hold(input, kind);
+  const held = hold(input, kind, 'the tensor');
   numbers[input.slot] = held.length;
   const text = args.texts?.[0];
   const slot = slotOf(numbers, text);
@@ -71,7 +71,7 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
     memory.integers.set(table.words, table.wordsAt);
     copyInto(memory.elements[kind.code] as Elements, held.elements, table.inputAt);
     replay(result.length, 1 << kind.shift);
-    if (out) copyInto(holdOut(out, kind, shape, result.length, [held]).elements, result, 0);
+    if (out) copyInto(holdOut(out, kind, shape, result.length, [held, ...(args.typedLists ?? [])]).elements, result, 0);
     return { dtype: kind.dtype, shape: shape.slice(), data: out ? (out.data as Elements) : result.slice() };
   }
 

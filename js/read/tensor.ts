@@ -2,10 +2,10 @@
 
 import { arrayType, holds, isDetached, KIND, KINDS, type Kind, lengthOf, viewAs } from '../core/arrays.js';
 import type { Call, Reader } from '../core/call.js';
-import type { Data } from '../core/held.js';
+import { type Data, hold } from '../core/held.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
-import { checkedLength, listOf, toInteger } from './values.js';
+import { checkedLength, listOf, MAX_LIST, MAX_TENSORS, toInteger } from './values.js';
 
 /** What a user's tensor came to. Rust checks that the shape fits the data. */
 export interface Found extends Data {
@@ -44,19 +44,18 @@ export function findTensor(value: unknown, readShape: (list: unknown) => number[
     shapeName = 'dims';
     sizes = object.dims;
   }
-  if (sizes === undefined) return { data, type, kind: KIND.uint8, shape: imageShape(object, { data, type }) };
-
-  const kind = declaredKind({ data, type }, object.dtype ?? (shapeName === 'dims' ? object.type : undefined));
-  let shape: number[];
-  try {
-    shape = readShape(sizes);
-  } catch (thrown) {
-    throw within(shapeName, thrown);
-  }
-  const strides = object.stride ?? object.strides;
-  if (typeof strides === 'object' && strides !== null) checkRowMajor(shape, readShape(strides), object.offset);
-  return { data, type, kind, shape };
+  const isImage = sizes === undefined;
+  const shape = isImage ? imageShape(object, { data, type }) : property(shapeName, readShape, sizes);
+  const { dtype, type: typeName, stride, strides } = object;
+  // Beside `shape`, a `type` that is no dtype may mean anything.
+  const declared = dtype ?? (!isImage && (shapeName === 'dims' || KIND_BY_NAME.has(typeName)) ? typeName : undefined);
+  // In some libraries these are methods.
+  if (isList(stride)) checkRowMajor(shape, property('stride', readShape, stride), object.offset);
+  if (isList(strides)) checkRowMajor(shape, property('strides', readShape, strides), object.offset);
+  return { data, type, kind: declaredKind({ data, type }, declared), shape };
 }
+
+const isList = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 /** The dtype that `name` declares for an array, or the array's own. */
 export function declaredKind({ type }: Data, name: unknown): Kind {
@@ -82,8 +81,8 @@ function imageShape(object: Properties, { data, type }: Data): number[] {
   const { width, height, channels } = (object.info ?? object) as Properties;
   if (width === undefined && height === undefined) throw mismatch(object, FORMS);
   if (type.kind !== KIND.uint8) throw within('data', mismatch(data, '8-bit pixels', 'INVALID_DTYPE'));
-  const [rows, columns] = [property('height', height), property('width', width)];
-  if (channels !== undefined) return [rows, columns, property('channels', channels)];
+  const [rows, columns] = [property('height', toInteger, height), property('width', toInteger, width)];
+  if (channels !== undefined) return [rows, columns, property('channels', toInteger, channels)];
   const length = lengthOf(data);
   const implied = length === 0 ? 1 : length / (rows * columns);
   if (Number.isInteger(implied)) return [rows, columns, implied];
@@ -91,9 +90,9 @@ function imageShape(object: Properties, { data, type }: Data): number[] {
   throw new Refusal('INVALID_SHAPE', text, { length, width: columns, height: rows });
 }
 
-function property(name: string, value: unknown): number {
+function property<T>(name: string, read: (value: unknown) => T, value: unknown): T {
   try {
-    return toInteger(value);
+    return read(value);
   } catch (thrown) {
     throw within(name, thrown);
   }
@@ -118,11 +117,12 @@ export function toIntegers(value: unknown): number[] {
 }
 
 /** The array behind a list of integers. Its entries are yet to be checked. */
-function entriesOf(value: unknown): ArrayLike<unknown> {
+function entriesOf(value: unknown, call?: Call): ArrayLike<unknown> {
   if (Array.isArray(value)) return value;
-  if (typeof value !== 'object' || value === null) throw mismatch(value, INTEGERS);
+  if (!isList(value) || !(arrayType(value) || (value as Properties).data)) throw mismatch(value, INTEGERS);
   // This tensor's own shape is a plain list, so that one that is its own shape can't recurse.
-  const { data, kind, shape } = findTensor(value, arrayOfIntegers);
+  const found = findTensor(value, arrayOfIntegers);
+  const { data, kind, shape } = found;
   if (!kind.dtype.includes('int')) {
     throw new Refusal('INVALID_DTYPE', `is ${kind.dtype}; it must be ${INTEGERS}`, { dtype: kind.dtype });
   }
@@ -132,21 +132,21 @@ function entriesOf(value: unknown): ArrayLike<unknown> {
     const text = `has shape [${shape.slice(0, 32).join(', ')}] and ${length} elements; it must be ${INTEGERS}, with one axis`;
     throw new Refusal(shape.length === 1 ? 'INVALID_SHAPE' : 'INVALID_RANK', text, { shape });
   }
+  if (call) call.typedLists = [...(call.typedLists ?? []), hold(found, kind, 'the list')];
   return viewAs(kind, data);
 }
-
-/** Past this length, an array that grows as it is filled costs more than a typed one. */
-const SHORT_LIST = 512;
 
 function arrayOfIntegers(value: unknown): number[] {
   if (!Array.isArray(value) && !arrayType(value)) throw mismatch(value, INTEGERS);
   const items = value as ArrayLike<unknown>;
   const length = checkedLength(items);
-  // A long one may be all holes, so it gets room only as it proves itself.
-  const list = length <= SHORT_LIST ? new Array<number>(length) : [];
+  return fillIntegers(new Array<number>(length), items);
+}
+
+function fillIntegers<List extends number[] | Float64Array>(list: List, items: ArrayLike<unknown>): List {
   let index = 0;
   try {
-    for (; index < length; index++) list[index] = toInteger(items[index]);
+    for (; index < list.length; index++) list[index] = toInteger(items[index]);
   } catch (thrown) {
     throw within(index, thrown);
   }
@@ -155,17 +155,11 @@ function arrayOfIntegers(value: unknown): number[] {
 
 /** Lengths, batch sizes or indices, of which there may be millions. */
 export const manyIntegers: Reader = (call, value) => {
-  const items = entriesOf(value);
-  const length = checkedLength(items);
-  if (length <= SHORT_LIST) return pushList(call, arrayOfIntegers(items));
-  const list = new Float64Array(length);
-  let index = 0;
-  try {
-    for (; index < length; index++) list[index] = toInteger(items[index]);
-  } catch (thrown) {
-    throw within(index, thrown);
-  }
-  call.addLongList(list);
+  const items = entriesOf(value, call);
+  const length = checkedLength(items, MAX_LIST);
+  // A typed array costs more to make than a few entries cost to copy.
+  if (length <= 64) pushList(call, fillIntegers(new Array<number>(length), items));
+  else call.addLongList(fillIntegers(new Float64Array(length), items));
 };
 
 export function pushList(call: Call, list: readonly number[]): void {
@@ -180,11 +174,11 @@ export function pushTensor(call: Call, found: Found, index?: number): void {
   call.addInput(found, found.kind, index);
 }
 
-export const integers: Reader = (call, value) => pushList(call, toIntegers(value));
+export const integers: Reader = (call, value) => pushList(call, arrayOfIntegers(entriesOf(value, call)));
 
 export const tensor: Reader = (call, value) => pushTensor(call, findTensor(value));
 
-export const tensors: Reader = listOf('an array of tensors', tensor);
+export const tensors: Reader = listOf('an array of tensors', tensor, MAX_TENSORS);
 
 function toData(value: unknown): Data {
   const type = arrayType(value);

@@ -7,6 +7,11 @@ import { type ErrorCode, mismatch, Refusal, show, within } from '../error.js';
 /** The most entries in a list that goes in or comes out. Engines' arrays end soon after. */
 export const MAX_LIST = 2 ** 26;
 
+/** The most tensors in a list. */
+export const MAX_TENSORS = 2 ** 22;
+/** The most entries that are read of a list with about one for each axis. Rust refuses far fewer. */
+export const MAX_SHORT_LIST = 1024;
+
 /** How an absent value crosses. */
 export const ABSENT = Number.NaN;
 
@@ -81,18 +86,27 @@ export function or(fallback: unknown, reader: Reader): Reader {
 }
 
 /** The length of an array, read once. */
-export function checkedLength(list: ArrayLike<unknown>): number {
+export function checkedLength(list: ArrayLike<unknown>, max: number = MAX_SHORT_LIST): number {
   const { length } = list;
   if (!Number.isInteger(length) || length < 0) throw within('length', mismatch(length, 'a count'));
-  if (length > MAX_LIST) throw new Refusal('TOO_LARGE', `has ${length} entries; the most is ${MAX_LIST}`, { length });
+  if (length > max)
+    throw new Refusal(
+      'TOO_LARGE',
+      `has ${length} entries; the most is ${max > MAX_SHORT_LIST ? max : 'about one for each axis'}`,
+      { length },
+    );
   return length;
 }
 
 /** An array of anything. `reader` is also given each item's index. */
-export function listOf(expected: string, reader: (call: Call, item: unknown, index: number) => void): Reader {
+export function listOf(
+  expected: string,
+  reader: (call: Call, item: unknown, index: number) => void,
+  max?: number,
+): Reader {
   return (call, value) => {
     if (!Array.isArray(value)) throw mismatch(value, expected);
-    const length = checkedLength(value);
+    const length = checkedLength(value, max);
     call.numbers.push(length);
     let index = 0;
     try {

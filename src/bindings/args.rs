@@ -177,16 +177,19 @@ impl<'a> Args<'a> {
     /// Any number of tensors. One with no dtype is a list of token ids, and has only a length.
     #[inline(never)]
     pub fn each_tensor(&mut self, visit: &mut TensorVisitor) -> Result<()> {
-        let mut shape = PerAxis::new();
-        for _ in 0..self.integer() {
+        let (mut shape, count) = (PerAxis::new(), self.integer());
+        for item in 0..count {
             let dtype = self.optional_choice(&DType::ALL);
-            let rank = if dtype.is_some() { self.rank()? } else { 1 };
-            shape.clear();
-            (0..rank).for_each(|_| shape.push(self.integer()));
-            if let Some(dtype) = dtype {
-                self.filled(dtype, &shape)?;
-            }
-            visit(dtype, &shape)?;
+            let mut read = || {
+                let rank = if dtype.is_some() { self.rank()? } else { 1 };
+                shape.clear();
+                (0..rank).for_each(|_| shape.push(self.integer()));
+                if let Some(dtype) = dtype {
+                    self.filled(dtype, &shape)?;
+                }
+                visit(dtype, &shape)
+            };
+            read().map_err(|error| if count > 1 { error.with("item", &item) } else { error })?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What Rust may ask of the JavaScript wrapper. `js/core/crossing.ts` is the other side.
 
+use crate::stream::{Host, Transfer};
 use crate::{Error, Fact, Layout};
 use js_sys::{JsString, Number};
 use serde::ser::{Serialize, Serializer};
@@ -32,9 +33,8 @@ extern "C" {
     #[wasm_bindgen(method, js_name = replyValue)]
     fn reply_value(this: &Caller, value: JsValue);
 
-    /// Carries out `count` transfers, as `Courier` lays them out.
-    #[wasm_bindgen(method)]
-    pub fn carry(this: &Caller, transfers: *const i32, count: usize);
+    #[wasm_bindgen(method, js_name = carry)]
+    fn carry_all(this: &Caller, window: *mut u8, transfers: *const Transfer, count: usize);
 
     /// Whether the wrapper's last call like this one had the same arguments.
     #[wasm_bindgen(method, js_name = isRepeat)]
@@ -80,6 +80,12 @@ impl Caller {
             Number::from(value).to_string_with_radix(10).map(String::from).unwrap_or_default()
         });
         self.refuse(error.code().name(), &message, to_js(&Details(error)));
+    }
+}
+
+impl Host for &Caller {
+    fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]) {
+        self.carry_all(window.as_mut_ptr(), transfers.as_ptr(), transfers.len());
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod args;
 mod caller;
-mod courier;
 mod images;
 mod replay;
 mod sequences;
@@ -17,7 +16,6 @@ use crate::stream::{Stream, WINDOW_BYTES};
 use crate::{Op, Tuning};
 use args::Args;
 use caller::Caller;
-use courier::Courier;
 use std::cell::RefCell;
 
 /// Aligned to a cache line, and so to every element that JavaScript views it as.
@@ -53,7 +51,7 @@ fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
     // If not, the caller holds the reason, and throws it on return.
     if allocated {
         WINDOW.with_borrow_mut(|window| {
-            op.run(&mut Stream::new(&mut Courier::new(caller), &mut window.0, Tuning::DEFAULT, zeroed))
+            op.run(&mut Stream::new(&mut { caller }, &mut window.0, Tuning::DEFAULT, zeroed))
         });
     }
     Ok(())

@@ -5,7 +5,7 @@ use crate::dim::{Dims, check_shape};
 use crate::dtype::Element;
 use crate::error::{Result, ensure};
 use crate::op::moving_op;
-use crate::shape::{MAX_RANK, MAX_SIZE, OwnedLayout, resolve_axes};
+use crate::shape::{MAX_RANK, MAX_SIZE, OwnedLayout, resolve_axes, resolve_axis};
 use crate::{Dim, Layout, Scalar};
 
 /// What goes in the padding. The examples pad `1 2 3` by two before.
@@ -80,7 +80,10 @@ pub fn pad_shape<'a>(
         for negative in [false, true] {
             let axes =
                 options.axes.unwrap_or(&[]).iter().copied().filter(|axis| axis.is_negative() == negative);
-            resolve_axes(&axes.collect::<Vec<_>>(), MAX_RANK)?;
+            let axes: Vec<_> = axes.collect();
+            let possible = axes.iter().all(|&axis| resolve_axis(axis, MAX_RANK).is_ok());
+            ensure!(possible, InvalidRank, "axes has {}, but a tensor has at most 32 axes", axes = &axes[..]);
+            resolve_axes(&axes, MAX_RANK)?;
         }
         return Ok(None);
     };

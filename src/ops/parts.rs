@@ -41,8 +41,7 @@ impl Parts {
         ensure!(
             shape.len() == self.shape.len() && shape.iter().zip(&self.shape).enumerate().all(matches),
             InvalidShape,
-            "item {} has shape {}, but item 0 has shape {}; they may differ only along axis {}",
-            index = self.sizes.len(),
+            "the shape is {}, but the first item's is {}; they may differ only along axis {}",
             shape,
             first = &self.shape[..],
             axis,

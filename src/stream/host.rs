@@ -1,36 +1,41 @@
 //! The owner of the tensors. Ops never see the data; they ask a host to carry pieces of it.
 
-use crate::plan::walk::{Axis, for_each_offset};
-
-/// One end of a [`Transfer`].
+/// One end of a [`Transfer`]. Inputs count up from 1, and results down from -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Buffer {
-    Window,
-    Input(usize),
-    Result(usize),
+#[repr(transparent)]
+pub struct Buffer(i32);
+
+impl Buffer {
+    pub const WINDOW: Self = Self(0);
+
+    pub fn input(index: usize) -> Self {
+        Self(1 + index as i32)
+    }
+
+    pub fn result(index: usize) -> Self {
+        Self(-1 - index as i32)
+    }
 }
 
 /// Copies `run` bytes at each index of two loops. Offsets and strides are in bytes, and are whole
-/// elements of the tensor at either end.
+/// elements of the tensor at either end. `js/core/carry.ts` reads these fields in place.
 #[derive(Debug)]
+#[repr(C)]
 pub struct Transfer {
     pub from: Buffer,
     pub to: Buffer,
-    pub src: i64,
-    pub dst: i64,
-    pub run: i64,
-    /// The inner loop, then the outer.
-    pub loops: [Axis; 2],
-    /// For short runs, the size of word that a host with costly block copies should loop over.
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "slices have cheap block copies"))]
-    pub word: Option<i64>,
+    pub src: i32,
+    pub dst: i32,
+    pub run: i32,
+    /// For short runs, the size of word that a host with costly block copies should loop over, or 0.
+    pub word: i32,
+    /// The length, source stride and destination stride of the inner loop, then of the outer.
+    pub loops: [[i32; 3]; 2],
 }
 
 pub trait Host {
-    /// Transfers happen in order, but may wait until [`Self::finish`].
-    fn carry(&mut self, window: &mut [u8], transfer: &Transfer);
-
-    fn finish(&mut self, _window: &mut [u8]) {}
+    /// Carries out `transfers`, in order.
+    fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]);
 }
 
 /// Tensors in plain slices.
@@ -40,21 +45,25 @@ pub struct Slices<'a, 'b> {
 }
 
 impl Host for Slices<'_, '_> {
-    fn carry(&mut self, window: &mut [u8], transfer: &Transfer) {
-        let run = transfer.run as usize;
-        for_each_offset(&transfer.loops, transfer.src, transfer.dst, &mut |src, dst| {
-            let (src, dst) = (src as usize..src as usize + run, dst as usize..dst as usize + run);
-            match (transfer.from, transfer.to) {
-                (Buffer::Input(from), Buffer::Window) => window[dst].copy_from_slice(&self.inputs[from][src]),
-                (Buffer::Input(from), Buffer::Result(to)) => {
-                    self.results[to][dst].copy_from_slice(&self.inputs[from][src]);
+    fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]) {
+        for &Transfer { from, to, src, dst, run, loops: [inner, outer], .. } in transfers {
+            for (i, o) in (0..outer[0]).flat_map(|o| (0..inner[0]).map(move |i| (i, o))) {
+                let bytes = |start: i32, side: usize| {
+                    let start = (start + o * outer[side] + i * inner[side]) as usize;
+                    start..start + run as usize
+                };
+                let (src, dst) = (bytes(src, 1), bytes(dst, 2));
+                let index = |buffer: Buffer| buffer.0.unsigned_abs() as usize - 1;
+                match (from.0, to.0) {
+                    (1.., 0) => window[dst].copy_from_slice(&self.inputs[index(from)][src]),
+                    (1.., ..0) => {
+                        self.results[index(to)][dst].copy_from_slice(&self.inputs[index(from)][src])
+                    }
+                    (0, ..0) => self.results[index(to)][dst].copy_from_slice(&window[src]),
+                    (..0, _) if from == to => self.results[index(to)].copy_within(src, dst.start),
+                    ends => unreachable!("no plan carries {ends:?}"),
                 }
-                (Buffer::Window, Buffer::Result(to)) => self.results[to][dst].copy_from_slice(&window[src]),
-                (Buffer::Result(from), Buffer::Result(to)) if from == to => {
-                    self.results[to].copy_within(src, dst.start);
-                }
-                ends => unreachable!("no plan carries {ends:?}"),
             }
-        });
+        }
     }
 }

@@ -7,17 +7,21 @@ mod picture;
 mod ragged;
 mod resample;
 mod tiles;
+mod window;
 
-pub use host::{Buffer, Host, Slices, Transfer};
+#[cfg(target_arch = "wasm32")]
+pub use host::Transfer;
+pub use host::{Buffer, Host, Slices};
 
 use crate::dtype::Element;
 use crate::kernels::{self, SLACK};
 use crate::picture::MAX_SIDE;
+use crate::plan::Tuning;
 use crate::plan::kernel::choose;
 use crate::plan::shuffle::Shuffles;
 use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
-use crate::plan::walk::{Axis, Walk, for_each_offset};
-use crate::plan::{Tuning, cost};
+use crate::plan::walk::{Axis, Walk};
+use window::Window;
 
 /// Bytes in each of the window's areas. The odd size keeps them out of each other's cache sets.
 const AREA: i64 = (Tuning::MAX_TILE_BYTES * Tuning::WIDE_TILE) as i64 + 1088;
@@ -41,8 +45,7 @@ pub const WINDOW_BYTES: usize = (KEPT + MAX_KEPT_BYTES) as usize + SLACK;
 
 /// One call's way to its data.
 pub struct Stream<'a> {
-    host: &'a mut dyn Host,
-    window: &'a mut [u8],
+    window: Window<'a>,
     tuning: Tuning,
     /// Whether the results start as zeros.
     zeroed: bool,
@@ -52,40 +55,35 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
+    #[inline(always)]
     pub(crate) fn new(host: &'a mut dyn Host, window: &'a mut [u8], tuning: Tuning, zeroed: bool) -> Self {
-        Self { host, window, tuning, zeroed, pattern: (0, 0), shuffles: Shuffles::default() }
+        Self {
+            window: Window::new(host, window),
+            tuning,
+            zeroed,
+            pattern: (0, 0),
+            shuffles: Shuffles::default(),
+        }
     }
 
-    /// The window, once every transfer to or from it is done.
-    #[inline(never)]
     fn window(&mut self) -> &mut [u8] {
-        self.host.finish(self.window);
         self.pattern = (0, 0);
-        self.window
+        self.window.bytes()
     }
 
     /// Has the host copy `walk`.
     #[inline(never)]
-    pub(crate) fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
-        let (run, loops) = (walk.run, [walk.axis(0), walk.axis(1)]);
-        let word = cost::loop_word(run, walk.runs());
-        if to == Buffer::Window {
+    fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
+        if to == Buffer::WINDOW {
             self.pattern = (0, 0);
         }
-        if walk.axes.len() <= 2 {
-            return self
-                .host
-                .carry(self.window, &Transfer { from, to, src: walk.src, dst: walk.dst, run, loops, word });
-        }
-        for_each_offset(walk.outer(2), walk.src, walk.dst, &mut |src, dst| {
-            self.host.carry(self.window, &Transfer { from, to, src, dst, run, loops, word });
-        });
+        self.window.carry(from, to, walk);
     }
 
     /// Runs `walk` inside the window.
-    pub(crate) fn run(&mut self, walk: &mut Walk) {
-        self.window();
-        kernels::run(self.window, &choose(walk, self.tuning.vectors.then_some(&mut self.shuffles)));
+    fn run(&mut self, walk: &mut Walk) {
+        self.pattern = (0, 0);
+        kernels::run(self.window.bytes(), &choose(walk, self.tuning.vectors.then_some(&mut self.shuffles)));
     }
 
     /// Runs a walk that writes `element` to each of its places in the window.
@@ -96,7 +94,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Fills `bytes` of the window from `start`.
-    pub(crate) fn fill_window(&mut self, element: Element, width: i64, start: i64, bytes: i64) {
+    fn fill_window(&mut self, element: Element, width: i64, start: i64, bytes: i64) {
         self.run_fill(
             element,
             &mut Walk::over(0, start, width, &[Axis { len: bytes / width, src: 0, dst: width }]),
@@ -104,7 +102,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Has the host fill the runs of `walk` in a result, by copying a pattern out of the window.
-    pub(crate) fn fill_result(&mut self, result: usize, element: Element, width: i64, walk: &Walk) {
+    fn fill_result(&mut self, result: usize, element: Element, width: i64, walk: &Walk) {
         let (run, outer) =
             walk.repeated_bytes().map_or((walk.run, walk.outer(0)), |run| (run, walk.outer(1)));
         let piece = run.min(MAX_PATTERN);
@@ -119,14 +117,8 @@ impl<'a> Stream<'a> {
                 let mut copy = Walk::new(SOURCE, walk.dst + start, piece);
                 copy.push(Axis { len: count, src: 0, dst: piece });
                 outer.iter().for_each(|&axis| copy.push(Axis { src: 0, ..axis }));
-                self.carry(Buffer::Window, Buffer::Result(result), &copy);
+                self.carry(Buffer::WINDOW, Buffer::result(result), &copy);
             }
         }
-    }
-}
-
-impl Drop for Stream<'_> {
-    fn drop(&mut self) {
-        self.host.finish(self.window);
     }
 }

@@ -124,8 +124,8 @@ impl Stream<'_> {
             let image = mv.index as i64 * channels * mv.y.result * mv.x.result;
             let dst = (image + first * whole.row + columns.start * whole.pixel) * width;
             self.carry(
-                Buffer::Window,
-                Buffer::Result(0),
+                Buffer::WINDOW,
+                Buffer::result(0),
                 &walk_box([TILE, dst], [tile, whole], [channels, rows, across], width),
             );
         }
@@ -183,7 +183,7 @@ impl Stream<'_> {
                 [3, 1, count],
                 1,
             ));
-            self.carry(Buffer::Window, Buffer::Result(0), &Walk::new(TILE, 4 * first, 4 * count));
+            self.carry(Buffer::WINDOW, Buffer::result(0), &Walk::new(TILE, 4 * first, 4 * count));
         }
     }
 }

@@ -53,7 +53,7 @@ fn carry(stream: &mut Stream, packing: bool, from: Option<usize>, to: Option<usi
     if !packing {
         walk.reverse();
     }
-    stream.carry(from.map_or(Buffer::Window, Buffer::Input), to.map_or(Buffer::Window, Buffer::Result), walk);
+    stream.carry(from.map_or(Buffer::WINDOW, Buffer::input), to.map_or(Buffer::WINDOW, Buffer::result), walk);
 }
 
 impl Job<'_, '_> {

@@ -89,7 +89,7 @@ impl<'a> Resampler<'a> {
             if strip.kept.end - strip.kept.start + GROUP >= self.strips.kept_rows {
                 let start = |row: i64| (KEPT + (row - strip.kept.start) * pitch) as usize;
                 stream
-                    .window
+                    .window()
                     .copy_within(start(footprint.first.into())..start(strip.kept.end), KEPT as usize);
                 strip.kept.start = footprint.first.into();
             }
@@ -173,7 +173,7 @@ impl<'a> Resampler<'a> {
             let (src, len) =
                 (i64::from(neighbours[0]) * source_pitch + pixels.start * channels, neighbours.len() as i64);
             let walk = Walk::over(src, dst, run, &[Axis { len, src: source_pitch, dst: pitch }]);
-            stream.carry(Buffer::Input(self.mv.index), Buffer::Window, &walk);
+            stream.carry(Buffer::input(self.mv.index), Buffer::WINDOW, &walk);
             dst += len * pitch;
         }
     }

@@ -54,9 +54,9 @@ impl Stream<'_> {
             if !(self.zeroed && mv.writes_zeros()) && walk.clip(mv, whole, width) {
                 match mv.source {
                     Source::Input { index, .. } => {
-                        self.carry(Buffer::Input(index), Buffer::Result(result), &walk)
+                        self.carry(Buffer::input(index), Buffer::result(result), &walk)
                     }
-                    Source::Echo { .. } => self.carry(Buffer::Result(result), Buffer::Result(result), &walk),
+                    Source::Echo { .. } => self.carry(Buffer::result(result), Buffer::result(result), &walk),
                     Source::Fill(element) => self.fill_result(result, element, width, &walk),
                 }
             }
@@ -84,7 +84,7 @@ impl Stream<'_> {
                 out.push(Axis { len, src, dst });
                 (src, dst) = (src * len, dst * size);
             }
-            self.carry(Buffer::Window, Buffer::Result(result), &out);
+            self.carry(Buffer::WINDOW, Buffer::result(result), &out);
 
             let Some(axis) = (0..shape.len()).rfind(|&axis| tile[axis].end < shape[axis]) else { return };
             tile[axis] = tile[axis].end..(tile[axis].end + sides[axis]).min(shape[axis]);
@@ -111,19 +111,19 @@ impl Stream<'_> {
     }
 
     /// Runs a walk from an input to the window.
-    pub(crate) fn fetch(&mut self, input: usize, walk: &Walk) {
+    pub(super) fn fetch(&mut self, input: usize, walk: &Walk) {
         if walk.axes.is_empty() {
-            return self.carry(Buffer::Input(input), Buffer::Window, walk);
+            return self.carry(Buffer::input(input), Buffer::WINDOW, walk);
         }
         let (mut staged, mut carry) = (Walk::new(walk.src, walk.dst, walk.run), Walk::new(0, 0, 0));
         walk.axes.iter().for_each(|&axis| staged.axes.push(axis));
         let bytes = stage(&mut staged, &mut carry);
         if self.tuning.direct && !pays(walk, &carry) {
-            self.carry(Buffer::Input(input), Buffer::Window, walk);
+            self.carry(Buffer::input(input), Buffer::WINDOW, walk);
         } else if bytes <= self.tuning.wide_tile() {
             carry.dst += SOURCE;
             staged.src += SOURCE;
-            self.carry(Buffer::Input(input), Buffer::Window, &carry);
+            self.carry(Buffer::input(input), Buffer::WINDOW, &carry);
             self.run(&mut staged);
         } else {
             // The gaps that came along overflow the source area, so halve the widest loop.

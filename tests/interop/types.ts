@@ -33,6 +33,12 @@ typeOf(tp.padBatch([[1]], { maskDtype: 'bool' }).mask).is<Tensor<'bool'>>();
 typeOf(tp.sliceShape(['S', 1, null], '1:')).is<tp.Dim[]>();
 typeOf(tp.padShape(null, [])).is<null>();
 
+typeOf(tp.tensor([new Int32Array(2)])).is<Tensor<'int32'>>();
+export const generic = <D extends DType>(x: Tensor<D>, out: Tensor<D>): Tensor<D>[] =>
+  tp.unpackSequence(tp.packSequence([tp.add(tp.pad(x, [[1, 1]]), tp.slice(x, ':', { out: out.data }))]));
+// @ts-expect-error The result's type can't be chosen by assigning it.
+export const relabelled: Tensor<'int8'> = tp.transpose(new Float32Array(1));
+
 declare const sources: [HTMLImageElement, HTMLVideoElement, HTMLCanvasElement, OffscreenCanvas, ImageBitmap, VideoFrame, ImageData, RawImage];
 typeOf(tp.imageToTensor(sources)).is<Tensor<'float32'>>();
 typeOf(tp.imageToTensor(sources[0], { dtype: 'uint8', out: new Uint8Array(3) })).is<Tensor<'uint8'>>();

@@ -136,6 +136,8 @@ test('what is too large is refused, and what is empty is done, in a small heap',
       () => tp.tensor(new Array(2 ** 16).fill(new Array(2 ** 16).fill(0))),
       () => tp.unpackSequence({ data: empty(huge, 0), batchSizes: [huge] }),
       () => tp.numel(new Array(2 ** 32 - 1)),
+      () => tp.reshape(one, new Uint8Array(2 ** 25)),
+      () => tp.concat(new Array(2 ** 32 - 1)),
       () => tp.slice(one, '0,'.repeat(2 ** 19)),
       () => tp.sliceShape(['S'.repeat(2 ** 20)], ''),
       () => tp.pad(empty(huge, 0, huge), [[5, 5], [0, 0], [huge, 0]], { mode: 'reflect' }),
@@ -154,7 +156,7 @@ test('what is too large is refused, and what is empty is done, in a small heap',
   });
   assert.equal(child.status, 0, child.stderr);
   assert.deepEqual(JSON.parse(child.stdout), [
-    ...new Array(11).fill('TOO_LARGE'),
+    ...new Array(13).fill('TOO_LARGE'),
     'INVALID_ARGUMENT',
     'INVALID_ARGUMENT',
     0,

@@ -28,6 +28,14 @@ test('one fused pass equals its steps, over several strips and tiles', () => {
   }
 });
 
+test('a steep shrink of the height alone reads only its own rows', () => {
+  for (const [height, channels] of [[7, 1], [2, 3], [31, 4]]) {
+    const image = noise(1080, 24, channels);
+    const sideways = tp.resize(tp.transpose(image, [1, 0, 2]), { width: height, height: 24 });
+    assertSameTensor(tp.resize(image, { width: 24, height }), tp.transpose(sideways, [1, 0, 2]));
+  }
+});
+
 test('normalised values are within one float32 step of the float64 answer', () => {
   const ramp = { data: Uint8Array.from({ length: 256 }, (_, level) => level), width: 256, height: 1 };
   for (const { scale = 1 / 255, mean, std } of [IMAGENET, { scale: 1, mean: [123.675, 116.28, 128], std: [1, 57.12, 3] }, { scale: -2, mean: [900, -900, 0], std: [7, -7, 1] }]) {

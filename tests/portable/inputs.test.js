@@ -46,19 +46,26 @@ test('what is not a tensor is refused, with what to do', () => {
   assertRefused(() => flip([1, 2]), 'INVALID_ARGUMENT', /tensor\(\) makes one/);
   assertRefused(() => flip({ data, shape: [5] }), 'INVALID_SHAPE', /needs 5 elements, but data has 4/);
   assertRefused(() => flip({ data, shape: [2, 2], stride: [1, 2] }), 'INVALID_ARGUMENT', /row-major/);
+  assertRefused(() => flip({ data, shape: [2, 2], stride() {}, strides: [1, 2] }), 'INVALID_ARGUMENT', /row-major/);
+  assertRefused(() => flip({ data: new Uint8Array(4), width: 2, height: 2, stride: [1, 2, 1] }), 'INVALID_ARGUMENT', /row-major/);
+  assertRefused(() => tp.concat([data, { data, shape: [5] }]), 'INVALID_SHAPE', /in item 1, shape/);
+  assertRefused(() => tp.transpose(data, { out: data }), 'INVALID_ARGUMENT', /axes is an object; it must be a list of integers/);
   assertRefused(() => flip({ data, shape: [4], dtype: 'int32' }), 'INVALID_DTYPE');
   assertRefused(() => flip({ data: ['a'], dims: [1], type: 'string' }), 'INVALID_DTYPE');
   assertRefused(() => flip({ data: new Uint8Array(7), width: 2, height: 2 }), 'INVALID_SHAPE');
   assertRefused(() => flip(new DataView(data.buffer)), 'INVALID_ARGUMENT');
   assertRefused(() => tp.packSequence([data], { enforce_sorted: false }), 'INVALID_ARGUMENT', /did you mean enforceSorted\?/);
   structuredClone(data.buffer, { transfer: [data.buffer] });
+  assertRefused(() => tp.tensor([data]), 'INVALID_ARGUMENT', /detached/);
   for (const x of [data, { data, shape: [4] }]) assertRefused(() => flip(x), 'INVALID_ARGUMENT', /detached/);
 });
 
 test('a Float16Array comes back as one, where the runtime has them', () => {
   const bits = tp.tensor([1.5, -2], 'float16');
   for (let round = 0; round < 3; round++) assert.instanceOf(flip(bits).data, Uint16Array);
+  assertValues({ data: bits.data, shape: [2], dims: [2], type: 'float16' }, [1.5, -2]);
   if (typeof Float16Array === 'undefined') return;
+  assert.deepEqual(tp.tensor([Float16Array.of(1.5)]).data, Float16Array.of(1.5));
   for (let round = 0; round < 3; round++) {
     assert.deepEqual(flip(Float16Array.of(1.5, -2)).data, Float16Array.of(-2, 1.5));
     assert.deepEqual(flip(bits, { out: new Float16Array(2) }).data, Float16Array.of(-2, 1.5));
@@ -84,6 +91,7 @@ test('out must fit, and share no bytes with an input', () => {
     assertRefused(() => flip(x, { out: memory.subarray(2) }), 'INVALID_SHAPE', /out has 3 elements/);
     assertRefused(() => flip(x, { out: new Uint32Array(2) }), 'INVALID_DTYPE', /Int32Array/);
     assertRefused(() => tp.add(iota([2]), x, { out: x }), 'INVALID_ARGUMENT', /overlaps/);
+    assertRefused(() => tp.packPaddedSequence(iota([1, 1]), x.subarray(0, 1), { out: x.subarray(0, 1) }), 'INVALID_ARGUMENT', /overlaps/);
     flip(x, { out: memory.subarray(2, 4) });
     assert.deepEqual([...memory], [1, 2, 2, 1, 9]);
   }

@@ -78,6 +78,8 @@ test('padBatch converts integers exactly, and nothing else', () => {
   assertRefused(() => tp.padBatch([[1, '2']]), 'INVALID_ARGUMENT');
   assertRefused(() => tp.padBatch([Int32Array.of(256)], { dtype: 'uint8' }), 'INVALID_ARGUMENT');
   assertRefused(() => tp.padBatch([[16777217]], { dtype: 'float32' }), 'INVALID_ARGUMENT', /exactly/);
+  assertRefused(() => tp.padBatch([[0.1]], { dtype: 'float32' }), 'INVALID_ARGUMENT', /exactly/);
+  assertRefused(() => tp.padBatch([BigInt64Array.of(2n ** 53n + 1n)], { dtype: 'float64' }), 'INVALID_ARGUMENT', /sequences\[0\].data\[0\] is 9007199254740993n/);
   assertRefused(() => tp.padBatch([Float32Array.of(1)], { dtype: 'int64' }), 'INVALID_DTYPE');
   assertRefused(() => tp.padBatch([Int32Array.of(1), Int16Array.of(1)]), 'INVALID_DTYPE');
 });

@@ -76,6 +76,7 @@ def letterbox():
 def resizes():
     sizes = [(integers(40, 900, 2), integers(1, 900, 2)) for _ in range(150)]
     sizes += [((4000, 3000), (224, 168)), ((9000, 100), (5000, 3)), ((3000, 3000), (3000, 2)), ((32768, 3), (7, 50))]
+    sizes += [((224, 1080), (224, 7)), ((1080, 224), (7, 224)), ((300, 4000), (300, 224))]
     for (width, height), size in sizes:
         noise = random.integers(0, 256, (height, width, random.choice([1, 3, 4])), np.uint8)
         for name in ["nearest", "bilinear", "bicubic", "lanczos"]:

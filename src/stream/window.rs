@@ -1,0 +1,55 @@
+//! The window's bytes, and the transfers to and from them that are still to be done.
+//!
+//! Transfers wait in a queue, since a call to JavaScript costs as much as a short one does. The
+//! bytes are private to this file, so that nothing can see them before the queue is empty.
+
+use super::host::{Buffer, Host, Transfer};
+use crate::plan::cost;
+use crate::plan::walk::{Walk, for_each_offset};
+use arrayvec::ArrayVec;
+
+pub struct Window<'a> {
+    host: &'a mut dyn Host,
+    bytes: &'a mut [u8],
+    queue: ArrayVec<Transfer, 64>,
+}
+
+impl<'a> Window<'a> {
+    #[inline(always)]
+    pub fn new(host: &'a mut dyn Host, bytes: &'a mut [u8]) -> Self {
+        Self { host, bytes, queue: ArrayVec::new() }
+    }
+
+    #[inline(never)]
+    pub fn bytes(&mut self) -> &mut [u8] {
+        if !self.queue.is_empty() {
+            self.host.carry(self.bytes, &self.queue);
+            self.queue.clear();
+        }
+        self.bytes
+    }
+
+    /// Has the host copy `walk`, by the time that the bytes are next seen or the window is dropped.
+    pub fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
+        let (run, word) = (walk.run as i32, cost::loop_word(walk.run, walk.runs()).unwrap_or(0) as i32);
+        let (inner, outer) = (walk.axis(0), walk.axis(1));
+        let loops = [
+            [inner.len as i32, inner.src as i32, inner.dst as i32],
+            [outer.len as i32, outer.src as i32, outer.dst as i32],
+        ];
+        for_each_offset(walk.outer(2), walk.src, walk.dst, &mut |src, dst| {
+            if self.queue.is_full() {
+                self.bytes();
+            }
+            self.queue.push(Transfer { from, to, src: src as i32, dst: dst as i32, run, word, loops });
+        });
+    }
+}
+
+impl Drop for Window<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.bytes();
+        }
+    }
+}

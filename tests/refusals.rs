@@ -291,6 +291,8 @@ fn images() {
         to_tensor(PixelFormat { scale, mean, std, ..Default::default() }, &[0.0], DType::Float32)
     };
     let gray = PixelFormat { color: Color::Gray, ..Default::default() };
+    let by_default = to_tensor(gray, &[0.0], DType::Float32).unwrap().apply(&[&[51; 40]]).unwrap();
+    assert_eq!(by_default[0].data[..4], 0.2f32.to_le_bytes());
     outcomes! {
         resize(&[10, 29, 3], Resize::ShortestEdge(3)) => [3, 8, 3],
         resize(&[5, 16, 1], Resize::LongestEdge(8)) => [2, 8, 1],

@@ -4,7 +4,19 @@ import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
 import { mismatch } from '../error.js';
 import { integers, out, tensor, toIntegers } from '../read/tensor.js';
-import { choice, flag, integer, listOf, optional, options, or, record, scalar } from '../read/values.js';
+import {
+  choice,
+  flag,
+  integer,
+  listOf,
+  optional,
+  options,
+  or,
+  property,
+  record,
+  scalar,
+  toInteger,
+} from '../read/values.js';
 import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
 const MODES = ['constant', 'reflect', 'edge', 'symmetric', 'wrap'] as const;
@@ -47,6 +59,10 @@ export interface PadToOptions<D extends DType = DType> extends FillOptions, OutO
 
 /** @internal */
 export const padPairs: Reader = listOf('an array of [before, after] pairs', (call, value) => {
+  if (Array.isArray(value) && value.length === 2) {
+    call.numbers.push(property(0, toInteger, value[0]), property(1, toInteger, value[1]));
+    return;
+  }
   const pair = typeof value === 'object' ? toIntegers(value) : [];
   if (pair.length !== 2) throw mismatch(value, 'a pair [before, after]');
   call.numbers.push(pair[0] as number, pair[1] as number);

@@ -9,7 +9,7 @@ import type { DType, TypedArray } from '../types.js';
 export type Elements = Uint8Array;
 
 export interface ElementsClass {
-  new (length: number): Elements;
+  new (lengthOrSource: number | Elements): Elements;
   new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): Elements;
 }
 

@@ -72,7 +72,7 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
     copyInto(memory.elements[kind.code] as Elements, held.elements, table.inputAt);
     replay(result.length, 1 << kind.shift);
     if (out) copyInto(holdOut(out, kind, shape, result.length, [held, ...(args.typedLists ?? [])]).elements, result, 0);
-    return { dtype: kind.dtype, shape: shape.slice(), data: out ? (out.data as Elements) : result.slice() };
+    return { dtype: kind.dtype, shape: shape.slice(), data: out ? (out.data as Elements) : new kind.Class(result) };
   }
 
   const crossing = new Crossing(args, repeated).enter(entry);

@@ -5,7 +5,7 @@ import type { Call, Reader } from '../core/call.js';
 import { type Data, hold } from '../core/held.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
-import { checkedLength, listOf, MAX_LIST, MAX_TENSORS, toInteger } from './values.js';
+import { checkedLength, listOf, MAX_LIST, MAX_TENSORS, property, toInteger } from './values.js';
 
 /** What a user's tensor came to. Rust checks that the shape fits the data. */
 export interface Found extends Data {
@@ -88,14 +88,6 @@ function imageShape(object: Properties, { data, type }: Data): number[] {
   if (Number.isInteger(implied)) return [rows, columns, implied];
   const text = `has ${length} bytes, which is not a whole number of channels for ${columns}×${rows} pixels`;
   throw new Refusal('INVALID_SHAPE', text, { length, width: columns, height: rows });
-}
-
-function property<T>(name: string, read: (value: unknown) => T, value: unknown): T {
-  try {
-    return read(value);
-  } catch (thrown) {
-    throw within(name, thrown);
-  }
 }
 
 /** Refuses a strided view, such as scijs `ndarray` makes, unless it reads as its data lies. */

@@ -157,3 +157,12 @@ function unknownName(name: string, names: readonly string[]): Refusal {
   const hint = meant ? `did you mean ${meant}?` : `the known ones are ${names.join(', ')}`;
   return new Refusal('INVALID_ARGUMENT', `has an unknown option ${show(name)}; ${hint}`, { option: name });
 }
+
+/** Reads one property or entry, and names it if that fails. */
+export function property<T>(name: string | number, read: (value: unknown) => T, value: unknown): T {
+  try {
+    return read(value);
+  } catch (thrown) {
+    throw within(name, thrown);
+  }
+}

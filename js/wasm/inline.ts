@@ -3,7 +3,9 @@
 import { byteOfCode, text } from '#wasm-text';
 
 export function compile(): WebAssembly.Module {
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = byteOfCode[text.charCodeAt(index)] as number;
+  // This loop mostly runs before it is optimised, when locals are faster than imports.
+  const [codes, table, length] = [text, byteOfCode, text.length];
+  const bytes = new Uint8Array(length);
+  for (let index = 0; index < length; index++) bytes[index] = table[codes.charCodeAt(index)] as number;
   return new WebAssembly.Module(bytes);
 }

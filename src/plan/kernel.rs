@@ -64,17 +64,9 @@ fn order_for_transpose(walk: &mut Walk) -> bool {
     if along.dst != run || along.src.abs() <= run || along.len * run < VECTOR {
         return false;
     }
-    let Some(depth) = walk.axes.iter().position(|axis| axis.src.abs() == run && axis.len * run > VECTOR / 2)
-    else {
+    let Some(depth) = walk.axes.iter().position(|axis| axis.src == run && axis.len * run > VECTOR / 2) else {
         return false;
     };
     walk.axes.swap(1, depth);
-    let across = &mut walk.axes[1];
-    if across.src < 0 {
-        // Vectors load forwards, so walk this loop from its other end.
-        walk.src += (across.len - 1) * across.src;
-        walk.dst += (across.len - 1) * across.dst;
-        (across.src, across.dst) = (-across.src, -across.dst);
-    }
     true
 }

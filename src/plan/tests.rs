@@ -191,6 +191,7 @@ fn kernels_follow_from_the_runs() {
         (transpose(FLOATS, &[3, 4], &[1, 0]), "Copy"),
         // Too few runs to pay for tables, too long to share a vector, or too far apart.
         (slice(BYTES, &[255, 4], ":, :3"), "Copy"),
+        (slice(BYTES, &[256, 4], ":, :3"), "16 by [2, 2, 2]"),
         (slice(BYTES, &[999, 10], ":, :9"), "Copy"),
         (slice(DType::Float64, &[9999], "::3"), "2 by [2]"),
         (slice(BYTES, &[999, 17], ":, :3"), "16 by [4, 2, 4, 2, 4, 2]"),
@@ -254,8 +255,14 @@ fn packs_go_by_rectangles_by_sequences_or_directly() {
     assert_eq!(first(&[100; 32], None, 16, batch_first), (64, Tiles { ranks: 32, rectangle: false }));
     assert_eq!(first(&[80; 32], None, 1, batch_first), (80, Tiles { ranks: 32, rectangle: false }));
     assert_eq!(first(&[100; 32], None, 1, Spread::List), (100, Tiles { ranks: 32, rectangle: false }));
+    // A little padding is carried along: up to an eighth of what is read.
+    assert_eq!(first(&[89; 32], None, 1, batch_first).1, Tiles { ranks: 32, rectangle: true });
+    assert_eq!(first(&[88; 32], None, 1, batch_first).1, Tiles { ranks: 32, rectangle: false });
     // A large batch is cut across, so that each sequence still crosses in one long run.
     assert_eq!(first(&[100; 5000], None, 1, batch_first), (100, Tiles { ranks: 1310, rectangle: true }));
+    // Rows go direct once they cost less than the window's copies.
+    assert_eq!(first(&[100; 2], None, 90, batch_first).1, Tiles { ranks: 2, rectangle: true });
+    assert_eq!(first(&[100; 2], None, 150, batch_first).1, Direct);
     // Long rows, or whole steps that are already in order.
     assert_eq!(first(&[100; 32], None, 256, batch_first).1, Direct);
     assert_eq!(first(&[100; 32], None, 16, time_first).1, Direct);

@@ -73,7 +73,7 @@ impl Stream<'_> {
             let picture = start..start + footprints.len() as i64;
             let right = if rest.is_empty() { mv.x.result } else { picture.end };
             start = picture.end;
-            self.write_strip(mv, &resampler, Strip::new(footprints), left..right, picture);
+            self.write_strip(mv, &resampler, resampler.strip(footprints), left..right, picture);
             left = right;
         }
     }

@@ -5,10 +5,11 @@
 //! ```
 //!
 //! Sixteen source rows go through together. Turned on their side, they need the same kernel as the
-//! downward pass, whatever the channels. A picture that keeps its width goes straight to `KEPT`.
+//! downward pass, whatever the channels. A picture that keeps its width goes straight to `KEPT`,
+//! and the nearest pixels are gathered there from `RAW`.
 
 use super::{Buffer, COLUMNS, KEPT, SOURCE, Stream};
-use crate::kernels::{self, Pass};
+use crate::kernels::{self, Pass, Places, RowTable};
 use crate::picture::PictureMove;
 use crate::plan::strips::{GROUP, MAX_ACROSS, Strips};
 use crate::plan::taps::{Footprint, Taps};
@@ -40,14 +41,10 @@ pub struct Resampler<'a> {
 /// One strip's place in its rows.
 pub struct Strip<'a> {
     footprints: &'a [Footprint],
+    /// Where each pixel lies in a raw row, if it is only a copy of the nearest.
+    picks: Vec<u32>,
     /// The entries of `rows` that are in `KEPT`.
     kept: Range<i64>,
-}
-
-impl<'a> Strip<'a> {
-    pub fn new(footprints: &'a [Footprint]) -> Self {
-        Self { footprints, kept: 0..0 }
-    }
 }
 
 impl<'a> Resampler<'a> {
@@ -60,6 +57,19 @@ impl<'a> Resampler<'a> {
         let strips =
             Strips::new([across.most_taps(), down.most_taps()], rows.len() as i64, channels, stream.tuning);
         Self { mv, across, down, rows, strips, raw_channels, channels }
+    }
+
+    pub fn strip<'b>(&self, footprints: &'b [Footprint]) -> Strip<'b> {
+        let picked = if self.across.weights.is_empty() && self.mv.x.source != self.mv.x.resized {
+            footprints
+        } else {
+            &[]
+        };
+        let picks = picked
+            .iter()
+            .map(|pixel| (pixel.first - footprints[0].first) * self.raw_channels as u32)
+            .collect();
+        Strip { footprints, picks, kept: 0..0 }
     }
 
     /// Bytes in one of the strip's rows.
@@ -125,6 +135,18 @@ impl<'a> Resampler<'a> {
                 pitch,
                 &[Axis { len: GROUP, src: raw_pitch, dst: pitch }],
             ));
+        }
+        if !strip.picks.is_empty() {
+            let table = RowTable {
+                places: Places::new(&strip.picks),
+                first: RAW as usize,
+                step_stride: self.read_raw(stream, rows, first..end) as usize,
+                steps: rows.len(),
+                row: self.channels as usize,
+                packed: dst as usize,
+                gather: true,
+            };
+            return kernels::copy_by_table(stream.window(), &table);
         }
         let column = GROUP * self.raw_channels;
         for start in (first..end).step_by(self.strips.chunk as usize) {

@@ -63,7 +63,7 @@ async function inBrowser(browser) {
     bundle: true,
     format: 'esm',
     write: false,
-    external: full ? [] : ['./peers/*', '../build/*'],
+    external: full ? ['node:*'] : ['./peers/*', '../build/*'],
     logLevel: 'error',
   });
   return resultFromPage(browser, join(ROOT, 'bench'), {

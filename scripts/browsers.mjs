@@ -52,10 +52,12 @@ const OPENERS = {
     writeFileSync(join(profile, 'user.js'), lines.join(''));
     const firefox = spawn(useFirefox(), ['--headless', '--no-remote', '--profile', profile, url.href], {
       stdio: 'ignore',
+      detached: true,
     });
     const exited = once(firefox, 'exit');
     return async () => {
-      firefox.kill();
+      // The whole group, since a content process that is busy outlives its parent.
+      process.kill(-Number(firefox.pid), 'SIGKILL');
       await exited;
       rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
     };

@@ -58,6 +58,12 @@ impl Move<'_> {
 pub(crate) trait Moves {
     /// Emits moves that together write all of `tile`, each element once. The result has elements.
     fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move));
+
+    /// For work that has moves for each item of a list: an axis, and where the first `items` end on
+    /// it. The planner prices those for all, since pricing a short item costs as much as moving it.
+    fn sample(&self, _items: usize) -> Option<(usize, i64)> {
+        None
+    }
 }
 
 impl Moves for Move<'_> {

@@ -137,26 +137,22 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   return { padded, mask, lengths: done.list(0) };
 }
 
-/** Writes the sequences that are not of the batch's dtype, where Rust says that they go. */
-function convert(values: readonly ArrayLike<unknown>[], walks: readonly number[], padded: Tensor): void {
-  if (walks.length === 0) return;
+/** Writes the sequences that are not of the batch's dtype, where Rust's `PadBatch::conversions` says. */
+function convert(values: readonly ArrayLike<unknown>[], places: readonly number[], padded: Tensor): void {
+  if (places.length <= 2) return;
   const kind = KIND[padded.dtype];
   const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exact: true });
-  const field = (at: number): number => walks[at] as number;
-  // Each walk is a sequence's index, both offsets, the run, the rows and both their strides.
-  for (let at = 0; at < walks.length; at += 7) {
+  const field = (at: number): number => places[at] as number;
+  const [rows, rowLength] = [field(0), field(1)];
+  for (let at = 2; at < places.length; at += 5) {
+    const sequence = values[field(at)] as ArrayLike<unknown>;
     try {
-      for (let row = 0; row < field(at + 4); row++) {
-        const start = field(at + 1) + row * field(at + 5);
-        writer.write(
-          values[field(at)] as ArrayLike<unknown>,
-          start,
-          start + field(at + 3),
-          field(at + 2) + row * field(at + 6),
-        );
+      for (let row = 0; row < rows; row++) {
+        const start = field(at + 2) + row * field(at + 1);
+        writer.write(sequence, start, start + field(at + 4), field(at + 3) + row * rowLength);
       }
     } catch (thrown) {
-      throw within(field(at), Array.isArray(values[field(at)]) ? thrown : within('data', thrown));
+      throw within(field(at), Array.isArray(sequence) ? thrown : within('data', thrown));
     }
   }
 }

@@ -82,14 +82,9 @@ exports! {
             mask_dtype: args.dtype(),
         };
         let op = PadBatch::converting(args.parts(axis)?, dtype, &options)?;
-        // Only JavaScript can read its arrays, so it is told where their values go.
-        let mut conversions = Vec::new();
-        op.conversions(&mut |index, walk| {
-            let rows = walk.axis(0);
-            conversions.extend_from_slice(&[index as i64, walk.src, walk.dst, walk.run, rows.len, rows.src, rows.dst]);
-        });
         args.caller.reply(&mut op.lengths());
-        args.caller.reply_slice(&conversions);
+        // Only JavaScript can read its arrays, so it is told where their values go.
+        args.caller.reply_slice(&op.conversions());
         execute(args.caller, &op)
     }
 }

@@ -36,6 +36,10 @@ impl Concat {
 }
 
 impl Moves for Concat {
+    fn sample(&self, items: usize) -> Option<(usize, i64)> {
+        Some((self.parts.axis(), *self.ends.get(items - 1)?))
+    }
+
     fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
         let axis = self.parts.axis();
         let mut spans: PerAxis<Span> = tile.iter().cloned().map(Span::over).collect();

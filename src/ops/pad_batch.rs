@@ -104,26 +104,34 @@ impl PadBatch {
         self.stack.parts.sizes.iter().map(|&size| size.min(self.stack.length))
     }
 
-    /// Visits each part that needs converting, with a walk, in elements, from it to the batch.
-    #[cfg(target_arch = "wasm32")]
-    pub(crate) fn conversions(&self, visit: &mut dyn FnMut(usize, &crate::plan::walk::Walk)) {
-        let padded = self.padded.get();
+    /// Where the caller must convert parts to, in elements.
+    ///
+    /// A part is rows, one for each index of the axes before the padded one. The list starts with the
+    /// rows in a part and the length of one in the batch. Then it has, for each part that needs it,
+    /// its index, the length of its own rows, and the source, destination and length of the first run.
+    #[cfg(any(test, target_arch = "wasm32"))]
+    pub(crate) fn conversions(&self) -> Vec<i64> {
+        let (Stack { parts, dtype, length, .. }, padded) = (&self.stack, self.padded.get());
         if padded.numel() == 0 {
-            return;
+            return Vec::new();
         }
-        let whole = padded.whole();
-        let mut spans: crate::shape::PerAxis<Span> = whole.iter().cloned().map(Span::over).collect();
-        let mut walk = crate::plan::walk::Walk::new(0, 0, 0);
-        for (index, &dtype) in self.stack.parts.dtypes.iter().enumerate() {
-            self.stack.sequence(index, &mut spans, &mut |mv| {
-                if dtype != Some(padded.dtype())
-                    && matches!(mv.source, Source::Input { .. })
-                    && walk.clip(mv, &whole, 1)
-                {
-                    visit(index, &walk);
-                }
-            });
+        let rows: i64 = parts.shape[..parts.axis()].iter().product();
+        let inner = parts.row() / rows;
+        let mut list = vec![rows, length * inner];
+        for (index, &size) in
+            parts.sizes.iter().enumerate().filter(|&(index, _)| parts.dtypes[index] != Some(*dtype))
+        {
+            let ([data, _], skipped) = (self.stack.ranges(index), self.stack.skipped(index));
+            let dst = index as i64 * rows * length + data.start;
+            list.extend_from_slice(&[
+                index as i64,
+                size * inner,
+                skipped * inner,
+                dst * inner,
+                (data.end - data.start) * inner,
+            ]);
         }
+        list
     }
 }
 
@@ -150,6 +158,10 @@ fn padded_length(sizes: &[i64], options: &PadBatchOptions) -> Result<i64> {
 
 /// The moves of the mask.
 impl Moves for PadBatch {
+    fn sample(&self, items: usize) -> Option<(usize, i64)> {
+        self.stack.sample(items)
+    }
+
     fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
         for index in tile[0].clone() {
             for (range, element) in self.stack.ranges(index as usize).into_iter().zip([self.one, 0]) {
@@ -173,7 +185,31 @@ impl Op for PadBatch {
     }
 
     fn run(&self, stream: &mut Stream) {
-        stream.write(0, self.padded.get(), &self.stack);
+        let padded = self.padded.get();
+        if self.stack.parts.dtypes.contains(&Some(padded.dtype())) {
+            stream.write(0, padded, &self.stack);
+        } else {
+            // Every sequence will be converted over it, so one fill serves for all of their padding.
+            let spans: Vec<_> = padded.shape().iter().map(|&size| Span::over(0..size)).collect();
+            stream.write(0, padded, &Move { source: Source::Fill(self.stack.fill), spans: &spans });
+        }
         stream.write(1, self.mask.get(), self);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_parts_of_another_dtype_are_left_to_convert() {
+        let mut parts = Parts::new(1);
+        for (size, dtype) in [(5, DType::Int8), (2, DType::Int64), (1, DType::Int32)] {
+            parts.push(Layout::new(dtype, &[2, size, 3]).unwrap()).unwrap();
+        }
+        let (padding_side, truncate) = (Side::Left, Some(Side::Left));
+        let options = PadBatchOptions { length: Some(4), padding_side, truncate, ..Default::default() };
+        let op = PadBatch::converting(parts, Some(DType::Int64), &options).unwrap();
+        assert_eq!(op.conversions(), [&[2, 12][..], &[0, 15, 3, 0, 12], &[2, 3, 0, 57, 3]].concat());
     }
 }

@@ -47,32 +47,37 @@ impl Stack {
         }
     }
 
-    /// Emits one sequence's data and then its padding. `spans` has room for the result's axes.
-    pub fn sequence(&self, index: usize, spans: &mut [Span], emit: &mut dyn FnMut(Move)) {
-        let axis = self.parts.axis() + usize::from(self.batch_axis == 0);
-        let [data, padding] = self.ranges(index);
-        self.parts.read(index, spans, Some(self.batch_axis));
-        let Span { len, stride, .. } = spans[axis];
-        let offset = if self.cut_side == Side::Left { (len - self.length).max(0) * stride } else { 0 };
-        spans[self.batch_axis] = Span::over(index as i64..index as i64 + 1);
-        spans[axis] = Span { stride, ..Span::over(data) };
-        emit(Move { source: Source::Input { index, offset }, spans });
-        spans[axis] = Span::over(padding);
-        emit(Move { source: Source::Fill(self.fill), spans });
+    /// How much of one sequence is cut from its start.
+    pub fn skipped(&self, index: usize) -> i64 {
+        if self.cut_side == Side::Left { (self.parts.sizes[index] - self.length).max(0) } else { 0 }
     }
 }
 
 impl Moves for Stack {
+    fn sample(&self, items: usize) -> Option<(usize, i64)> {
+        Some((self.batch_axis, items as i64))
+    }
+
     fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
+        let axis = self.parts.axis() + usize::from(self.batch_axis == 0);
         let mut spans: PerAxis<Span> = tile.iter().cloned().map(Span::over).collect();
-        for index in tile[self.batch_axis].clone() {
-            self.sequence(index as usize, &mut spans, &mut |mv| match mv.source {
-                // A part of another dtype is left as zeros, for its owner to convert into.
-                Source::Input { index, .. } if self.parts.dtypes[index] != Some(self.dtype) => {
-                    emit(Move { source: Source::Fill(0), ..mv });
-                }
-                _ => emit(mv),
-            });
+        for place in tile[self.batch_axis].clone() {
+            let index = place as usize;
+            let [data, padding] = self.ranges(index);
+            self.parts.read(index, &mut spans, Some(self.batch_axis));
+            let stride = spans[axis].stride;
+            // A part of another dtype gets the fill too, for its owner to convert over.
+            let readable = self.parts.dtypes[index] == Some(self.dtype);
+            let source = if readable {
+                Source::Input { index, offset: self.skipped(index) * stride }
+            } else {
+                Source::Fill(self.fill)
+            };
+            spans[self.batch_axis] = Span::over(place..place + 1);
+            spans[axis] = Span { stride, ..Span::over(data) };
+            emit(Move { source, spans: &spans });
+            spans[axis] = Span::over(padding);
+            emit(Move { source: Source::Fill(self.fill), spans: &spans });
         }
     }
 }

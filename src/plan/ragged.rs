@@ -171,11 +171,9 @@ impl Iterator for Ragged<'_> {
 
         let steps = start..start + count;
         let packed = self.rest.packed;
-        let (mut bands, mut direct) = (Vec::new(), 0);
+        let mut bands = Vec::new();
         while self.rest.steps.start < steps.end {
-            let band = self.take_band(steps.end);
-            direct += self.direct_cost(&band);
-            bands.push(band);
+            bands.push(self.take_band(steps.end));
         }
 
         // A batch-first rectangle is worth its padding only if it is nearly one block.
@@ -186,8 +184,13 @@ impl Iterator for Ragged<'_> {
         let spread =
             if rectangle { across * count * row } else { ranks * (cost::CALL + cost::run(count * row)) };
         let windowed = spread + 3 * (self.rest.packed - packed) + 2 * cost::CALL;
+        let mut direct = 0;
+        let within_budget = |band: &Band| {
+            direct += self.direct_cost(band);
+            direct <= windowed
+        };
         let fits = tile_ranks >= if whole_steps { batch } else { 1 };
-        let route = if !fits || (self.tuning.direct && direct <= windowed) {
+        let route = if !fits || (self.tuning.direct && bands.iter().all(within_budget)) {
             Route::Direct
         } else {
             Route::Tiles { ranks: tile_ranks, rectangle }

@@ -9,6 +9,9 @@ use crate::shape::PerAxis;
 /// A result this small is one tile, since pricing its moves would take longer than running them.
 const SMALL_BYTES: i64 = 1024;
 
+/// How many items of a list are priced.
+const SAMPLE_ITEMS: usize = 8;
+
 /// How a result gets written.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Route {
@@ -27,12 +30,20 @@ pub fn route(work: &dyn Moves, whole: &Tile, width: i64, zeroed: bool, tuning: T
     if bytes <= SMALL_BYTES.min(tuning.tile()) {
         return Route::OneTile;
     }
+    let mut sample: PerAxis<_> = whole.iter().cloned().collect();
+    let mut sample_bytes = bytes;
+    if let Some((axis, end)) =
+        work.sample(SAMPLE_ITEMS).filter(|&(axis, end)| (1..whole[axis].end).contains(&end))
+    {
+        sample_bytes = bytes / whole[axis].end * end;
+        sample[axis].end = end;
+    }
     // The window's route writes each byte there, and then carries it out.
-    let (mut direct, mut windowed) = (0, 2 * bytes);
+    let (mut direct, mut windowed) = (0, 2 * sample_bytes);
     let (mut lead, mut lead_bytes) = (PerAxis::new(), 0);
     let (mut walk, mut carry) = (Walk::new(0, 0, 0), Walk::new(0, 0, 0));
-    work.moves(whole, &mut |mv: Move| {
-        if (zeroed && mv.writes_zeros()) || !walk.clip(mv, whole, width) {
+    work.moves(&sample, &mut |mv: Move| {
+        if (zeroed && mv.writes_zeros()) || !walk.clip(mv, &sample, width) {
             return;
         }
         let moved = walk.runs() * walk.run;

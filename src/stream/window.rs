@@ -37,12 +37,16 @@ impl<'a> Window<'a> {
             [inner.len as i32, inner.src as i32, inner.dst as i32],
             [outer.len as i32, outer.src as i32, outer.dst as i32],
         ];
-        for_each_offset(walk.outer(2), walk.src, walk.dst, &mut |src, dst| {
+        let mut enqueue = |src: i64, dst: i64| {
             if self.queue.is_full() {
                 self.bytes();
             }
             self.queue.push(Transfer { from, to, src: src as i32, dst: dst as i32, run, word, loops });
-        });
+        };
+        match walk.outer(2) {
+            [] => enqueue(walk.src, walk.dst),
+            outer => for_each_offset(outer, walk.src, walk.dst, &mut enqueue),
+        }
     }
 }
 

@@ -73,6 +73,8 @@ test('padBatch pads any axis, converting or not', () => {
 
 test('padBatch converts integers exactly, and nothing else', () => {
   assertValues(tp.padBatch([[-1, 2 ** 31, 2 ** 53 - 1, 2n ** 62n, 7]]).padded, [[-1n, 2n ** 31n, 2n ** 53n - 1n, 2n ** 62n, 7n]]);
+  assertValues(tp.padBatch([[1, 2], [3], BigInt64Array.of(4n)], { paddingValue: -1 }).padded, [[1n, 2n], [3n, -1n], [4n, -1n]]);
+  assertValues(tp.padBatch([[1, 2], [3]], { paddingValue: -1 }).padded, [[1n, 2n], [3n, -1n]]);
   assert.equal(tp.padBatch([[1], Int16Array.of(2)]).padded.dtype, 'int16');
   assertRefused(() => tp.padBatch([[1], [2, 1.5]]), 'INVALID_ARGUMENT', /^padBatch: sequences\[1\]\[1\] is 1.5/);
   assertRefused(() => tp.padBatch([[1, '2']]), 'INVALID_ARGUMENT');

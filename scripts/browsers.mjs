@@ -56,7 +56,7 @@ const OPENERS = {
     });
     const exited = once(firefox, 'exit');
     return async () => {
-      // The whole group, since a content process that is busy outlives its parent.
+      // The whole group, since `firefox` may be a script that starts the real one.
       process.kill(-Number(firefox.pid), 'SIGKILL');
       await exited;
       rmSync(profile, { recursive: true, force: true, maxRetries: 10 });

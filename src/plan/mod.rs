@@ -5,7 +5,7 @@
 //! - [`stage`] packs the bytes that a walk reads into the window.
 //! - [`kernel`] picks the loop that runs a walk there, and [`shuffle`] builds that one's tables.
 //! - [`ragged`] makes the same choices for packed sequences.
-//! - [`taps`] and [`strips`] plan the resampling of a picture.
+//! - [`taps`] and [`strips`] plan the resampling of a picture, and [`pixels`] its layout.
 //! - `gather` flattens a tiny result to a table.
 //! - [`cost`] has the prices behind the choices.
 
@@ -13,6 +13,7 @@ pub mod cost;
 #[cfg(any(test, target_arch = "wasm32"))]
 pub mod gather;
 pub mod kernel;
+pub mod pixels;
 pub mod ragged;
 pub mod route;
 pub mod shuffle;

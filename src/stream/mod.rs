@@ -6,6 +6,7 @@ mod host;
 mod picture;
 mod ragged;
 mod resample;
+mod rgba;
 mod tiles;
 mod window;
 
@@ -33,6 +34,8 @@ const SOURCE: i64 = 64;
 const TILE: i64 = SOURCE + AREA;
 /// Where it builds the same tile of a second operand.
 const OPERAND: i64 = TILE + AREA;
+/// Where it holds a picture's levels on their way to or from floats. A picture has no second operand.
+const LEVELS: i64 = OPERAND;
 /// Where it holds a group of a picture's source rows, turned on their side: the widest, and a pixel more.
 const COLUMNS: i64 = OPERAND + AREA;
 /// Where it keeps a strip's rows for the downward pass.

@@ -1,64 +1,18 @@
-//! Streams pictures into a model's tensor, and back out of one.
+//! Streams pictures into a model's tensor.
 //!
-//! Going in, each tile is laid out as padded levels, in the result's own order, and only then
+//! Each tile is laid out as padded levels, in the result's own order, and only then
 //! widened to floats. So every step but the last works on a quarter of the bytes.
 
 use super::resample::{FREE, Resampler, Strip};
-use super::{Buffer, OPERAND, Stream, TILE};
+use super::{Buffer, LEVELS, Stream, TILE};
 use crate::DType;
 use crate::kernels;
-use crate::picture::{Color, Encoding, PictureMove};
-use crate::plan::walk::{Axis, Walk};
+use crate::picture::{Encoding, PictureMove};
+use crate::plan::pixels::{Strides, walk_box};
 use std::ops::Range;
 
-/// Where the window holds a tile's resized rows, and its levels on their way to or from floats.
+/// Where the window holds a tile's resized rows.
 const RESIZED: i64 = FREE;
-const LEVELS: i64 = OPERAND;
-
-/// Strides in elements between the channels, the pixels and the rows of an image.
-#[derive(Clone, Copy)]
-struct Strides {
-    channel: i64,
-    pixel: i64,
-    row: i64,
-}
-
-impl Strides {
-    fn new(channels: i64, planar: bool, rows: i64, columns: i64) -> Self {
-        match planar {
-            true => Self { channel: rows * columns, pixel: 1, row: columns },
-            false => Self { channel: 1, pixel: channels, row: columns * channels },
-        }
-    }
-
-    /// Has the channels read in the order of `color`, or one repeated. Returns where the first is.
-    fn arrange(&mut self, own_channels: i64, color: Color) -> i64 {
-        self.channel *= if own_channels == 1 {
-            0
-        } else if color == Color::Bgr {
-            -1
-        } else {
-            1
-        };
-        -2 * self.channel.min(0)
-    }
-}
-
-/// A walk over a box of `[channels, rows, columns]`, in the order that it is written.
-fn walk_box(
-    [src, dst]: [i64; 2],
-    [from, to]: [Strides; 2],
-    [channels, rows, columns]: [i64; 3],
-    width: i64,
-) -> Walk {
-    let axis = |len, src, dst| Axis { len, src: src * width, dst: dst * width };
-    let (channel, pixel, row) = (
-        axis(channels, from.channel, to.channel),
-        axis(columns, from.pixel, to.pixel),
-        axis(rows, from.row, to.row),
-    );
-    Walk::over(src, dst, width, &if to.pixel == 1 { [pixel, row, channel] } else { [channel, pixel, row] })
-}
 
 impl Stream<'_> {
     /// Writes all of one image of result 0.
@@ -145,45 +99,6 @@ impl Stream<'_> {
         }
         if encoding.dtype == DType::Float16 {
             kernels::to_float16(&mut values[..(4 * pixels * scaling.len()).next_multiple_of(32)]);
-        }
-    }
-
-    /// Writes result 0 as opaque RGBA, from the one image in input 0.
-    pub(crate) fn write_rgba(&mut self, encoding: &Encoding, pixels: i64) {
-        let Encoding { dtype, channels, planar, color, scaling } = *encoding;
-        let (width, source) = (dtype.width() as i64, Strides::new(channels, planar, 1, pixels));
-        let step = (self.tuning.tile() / (4 * width)).max(1);
-        for first in (0..pixels).step_by(step as usize) {
-            let count = step.min(pixels - first);
-            let mut planes = Strides::new(channels, true, 1, count);
-            let area = if dtype == DType::Uint8 { LEVELS } else { TILE };
-            self.fetch(
-                0,
-                &walk_box(
-                    [first * source.pixel * width, area],
-                    [source, planes],
-                    [channels, 1, count],
-                    width,
-                ),
-            );
-            if dtype != DType::Uint8 {
-                let (values, levels) = self.window()[TILE as usize..].split_at_mut((LEVELS - TILE) as usize);
-                for (start, &scaling) in
-                    (0..(channels * count) as usize).step_by(count as usize).zip(&scaling)
-                {
-                    let levels = &mut levels[start..][..(count as usize).next_multiple_of(4)];
-                    kernels::denormalize(dtype, &values[start * width as usize..], levels, scaling);
-                }
-            }
-            self.fill_window(0xff, 1, TILE, 4 * count);
-            let src = LEVELS + planes.arrange(channels, color);
-            self.run(&mut walk_box(
-                [src, TILE],
-                [planes, Strides::new(4, false, 1, count)],
-                [3, 1, count],
-                1,
-            ));
-            self.carry(Buffer::WINDOW, Buffer::result(0), &Walk::new(TILE, 4 * first, 4 * count));
         }
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Layout<'a> {
         ensure!(
             numel * dtype.width() as i64 <= MAX_BYTES,
             TooLarge,
-            "a {} tensor of shape {} is too large; a tensor must be under 2 GiB",
+            "a tensor of dtype {} and shape {} is too large; a tensor must be under 2 GiB",
             dtype,
             shape,
         );

@@ -3,6 +3,7 @@
 import * as wasm from '#bindings';
 import { arrayType, bufferOf, byteOffsetOf, lengthOf } from '../core/arrays.js';
 import { Call, type Reader } from '../core/call.js';
+import { mismatch } from '../error.js';
 import { draw, drawableSize } from '../read/drawable.js';
 import { out, tensor } from '../read/tensor.js';
 import {
@@ -141,9 +142,18 @@ const toTensorOptions = options({
   out,
 });
 
+function checkOneImage(value: unknown): asserts value is object {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return;
+  throw mismatch(
+    value,
+    'one decoded image: { data, width, height }, a uint8 tensor, or something that a canvas can draw',
+  );
+}
+
 /** The size of a drawable or of a bare `{ width, height }`, or else the image itself. */
 const imageOrSize: Reader = (call, value) => {
-  const isBare = typeof value === 'object' && value !== null && !('data' in value) && 'width' in value;
+  checkOneImage(value);
+  const isBare = !('data' in value) && 'width' in value;
   const size = drawableSize(value) ?? (isBare ? (value as ImageSize) : undefined);
   call.numbers.push(size ? 0 : 1);
   if (size) bareSize(call, { width: size.width, height: size.height });
@@ -152,6 +162,7 @@ const imageOrSize: Reader = (call, value) => {
 const bareSize = record({ width: integer, height: integer });
 
 const image: Reader = (call, value) => {
+  checkOneImage(value);
   const size = drawableSize(value);
   if (size) {
     // Rust refuses a side past the limit, before anything is drawn.

@@ -45,8 +45,9 @@ export function concat<T extends TensorLike, D extends DType = DTypeOf<T>>(
   axis: number | bigint = 0,
   options?: OutOption<NoInfer<D>>,
 ): Tensor<NoInfer<D>> {
-  const call = new Call('concat').read('axis', integer, axis).read('tensors', tensors, parts);
-  return call.read('options', outOption, options).run(wasm.concat).result();
+  // For `concat(a, b)`, the error to give is that `a` is no list, not that `b` is no axis.
+  const call = new Call('concat').read('axis', integer, Array.isArray(parts) ? axis : 0);
+  return call.read('tensors', tensors, parts).read('options', outOption, options).run(wasm.concat).result();
 }
 
 /**

@@ -62,7 +62,9 @@ export function declaredKind({ type }: Data, name: unknown): Kind {
   if (name === undefined || name === type.kind.dtype) return type.kind;
   const kind = KIND_BY_NAME.get(name);
   if (kind && holds(type, kind)) return kind;
-  const problem = kind ? `but its data is of class ${type.tag}; use a ${kind.Class.name}` : 'which is not supported';
+  const problem = kind
+    ? `but its data is of class ${type.tag}; use class ${kind.Class.name}`
+    : 'which is not supported';
   throw new Refusal('INVALID_DTYPE', `has dtype ${show(name)}, ${problem}`, { dtype: kind?.dtype });
 }
 

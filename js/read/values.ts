@@ -37,7 +37,7 @@ export const flag: Reader = (call, value) => {
 };
 
 export const text: Reader = (call, value) => {
-  if (typeof value !== 'string') throw mismatch(value, 'a string');
+  if (typeof value !== 'string') throw mismatch(value, "text such as '1:, ::-1'; stridedSlice takes lists of bounds");
   call.addText(value);
 };
 
@@ -122,7 +122,7 @@ export function record(table: Record<string, Reader>): Reader {
   const names = Object.keys(table);
   const readers = Object.values(table);
   return (call, value) => {
-    if (!isPlain(value)) throw mismatch(value, `an object such as { ${names.join(', ')} }`);
+    if (!isPlain(value)) throw mismatch(value, `an object with some of ${names.join(', ')}`);
     for (const name in value) {
       if (!names.includes(name)) throw unknownName(name, names);
     }

@@ -45,7 +45,8 @@ impl ImageToTensorOptions<'_> {
         for (level, value) in
             padding.iter_mut().zip(per_channel("paddingValue", self.padding_value, encoding.channels)?)
         {
-            *level = Scalar::Float(value).encode(DType::Uint8, "paddingValue")? as u8;
+            *level =
+                Scalar::Float(value).encode(DType::Uint8, "paddingValue, a level before normalising,")? as u8;
         }
         Ok((encoding, padding))
     }

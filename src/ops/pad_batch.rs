@@ -74,7 +74,7 @@ impl PadBatch {
             ensure!(
                 own == dtype || (own != DType::Bool && own.range().is_some()),
                 InvalidDtype,
-                "item {} is {}, but dtype is {}; only integers are converted",
+                "item {} is {}, but dtype is {}; only integers are converted, so make the tensor with that dtype",
                 index,
                 own,
                 dtype,

@@ -64,7 +64,11 @@ impl Parts {
             None => Ok(expected),
             Some((index, dtype)) => Err(error!(
                 InvalidDtype,
-                "item {} is {}, but item {} is {}; they must have one dtype", index, dtype, first, expected,
+                "item {} is {}, but item {} is {}; they must have one dtype (for integers, padBatch's dtype option converts them)",
+                index,
+                dtype,
+                first,
+                expected,
             )),
         }
     }

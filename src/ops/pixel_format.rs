@@ -34,7 +34,7 @@ pub(super) fn per_channel(argument: &str, values: &[f64], channels: i64) -> Resu
     ensure!(
         values.len() == 1 || values.len() as i64 == channels,
         InvalidArgument,
-        "{} is {}; it must be one number, or one for each of the tensor's {} channels",
+        "{} is {}; it must be one number, or one for each channel, of which the tensor has {}",
         argument,
         values,
         channels,

@@ -40,7 +40,7 @@ impl ImageSize {
         ensure!(
             shape.len() == 3,
             InvalidRank,
-            "the image has shape {}; it must be [height, width, channels]",
+            "the image has shape {}; it must be decoded pixels, as [height, width, channels]",
             shape
         );
         let size = Self { width: shape[1], height: shape[0] }.checked("the image", Code::InvalidShape)?;

@@ -106,7 +106,7 @@ impl<'a> Slicing<'a, '_> {
         ensure!(
             consumed <= shape.len(),
             InvalidRank,
-            "{} indices are too many for shape {}, which has {} axes",
+            "{} indices are too many for shape {}; give at most {}",
             indices = consumed,
             shape,
             rank = shape.len(),

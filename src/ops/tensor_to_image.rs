@@ -32,7 +32,7 @@ impl ToImage {
         ensure!(
             matches!(shape.len(), 3 | 4),
             InvalidRank,
-            "x has shape {}; it must have 3 axes, or 4 with a batch of 1",
+            "x has shape {}; it must have 3 axes, or 4 with a batch of 1; reshape adds an axis of 1",
             shape
         );
         let (batch, image) = shape.split_at(shape.len() - 3);
@@ -49,7 +49,7 @@ impl ToImage {
         ensure!(
             channels == 1 || (channels == 3 && format.color != Color::Gray),
             InvalidShape,
-            "x has shape {}, which is {} channels in layout \"{}\"; it must have 1, or 3 if color is not \"gray\"",
+            "x has shape {}, which is {} channels in layout \"{}\"; it must have 1, or 3 if color is not \"gray\". Check the layout option; RGBA pixels go into new ImageData() as they are",
             shape,
             channels,
             layout,

@@ -1,8 +1,9 @@
 /** Rearranging and combining tensors. */
 
 import * as wasm from '#bindings';
-import { Call } from '../core/call.js';
+import { Call, type Reader } from '../core/call.js';
 import type { Input } from '../core/crossing.js';
+import { mismatch } from '../error.js';
 import { integers, out, tensor, tensors } from '../read/tensor.js';
 import { integer, optional, options } from '../read/values.js';
 import type { Accepted, DType, DTypeOf, Integers, OutOption, Tensor, TensorLike } from '../types.js';
@@ -36,6 +37,11 @@ export function transpose<T extends TensorLike, D extends DType = DTypeOf<T>>(
   return call.read('options', outOption, options).rearrange(wasm.transpose);
 }
 
+/** Comes first, so that `concat(a, b)` is told that `a` is no list, and not that `b` is no axis. */
+const mustBeList: Reader = (_, value) => {
+  if (!Array.isArray(value)) throw mismatch(value, 'an array of tensors, such as [a, b]');
+};
+
 /**
  * Joins tensors of one dtype along an axis, like `numpy.concatenate`.
  * @example concat([tensor([[1, 2]]), tensor([[3, 4]])]); // [[1, 2], [3, 4]]
@@ -45,8 +51,7 @@ export function concat<T extends TensorLike, D extends DType = DTypeOf<T>>(
   axis: number | bigint = 0,
   options?: OutOption<NoInfer<D>>,
 ): Tensor<NoInfer<D>> {
-  // For `concat(a, b)`, the error to give is that `a` is no list, not that `b` is no axis.
-  const call = new Call('concat').read('axis', integer, Array.isArray(parts) ? axis : 0);
+  const call = new Call('concat').read('tensors', mustBeList, parts).read('axis', integer, axis);
   return call.read('tensors', tensors, parts).read('options', outOption, options).run(wasm.concat).result();
 }
 

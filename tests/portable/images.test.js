@@ -87,7 +87,7 @@ test('bad image options name their cause', () => {
   refused({ cropOrPad: { width: 32769, height: 1 } }, 'TOO_LARGE', /32768/);
   refused({ dtype: 'uint8', mean: 0 }, 'INVALID_ARGUMENT', /no scale, mean or std/);
   refused({ dtype: 'int32' }, 'INVALID_DTYPE');
-  refused({ paddingValue: 0.5 }, 'INVALID_ARGUMENT', /paddingValue is 0.5/);
+  refused({ paddingValue: 0.5 }, 'INVALID_ARGUMENT', /paddingValue, a level before normalising, is 0.5/);
   refused({ color: 'gray', mean: [0, 0, 0] }, 'INVALID_ARGUMENT', /mean/);
   assertRefused(() => tp.resize(tp.tensor([[[0.5]]]), { longestEdge: 2 }), 'INVALID_DTYPE');
   assertRefused(() => tp.tensorToImage(tp.imageToTensor(noise(5, 5, 3), { layout: 'nhwc' })), 'INVALID_SHAPE', /layout "nchw"/);

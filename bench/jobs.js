@@ -101,7 +101,7 @@ function tokenLists() {
     const { padded, mask } = tp.padBatch(lists);
     return [padded.data, mask.data];
   };
-  return { x: { data: Int32Array.from(lists.flat()) }, noOut: true, ours, loop: () => loops.padTokenLists(lists) };
+  return { x: { data: Int32Array.from(lists.flat()) }, lists, noOut: true, ours, loop: () => loops.padTokenLists(lists) };
 }
 
 const framing = (x) => ({

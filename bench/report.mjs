@@ -131,6 +131,14 @@ const SECTIONS = {
     ),
   sweep,
   scaling,
+  floors: () =>
+    table(
+      ['job', 'ours', 'JS loop', 'floor', 'loop with `BigInt(id)`'],
+      load('floors-node').rows.map(({ name, times: { ours, loop, floor, bigIntLoop } }) => [
+        name,
+        ...[ours, loop, floor, bigIntLoop].map(micros),
+      ]),
+    ),
   footprint: () => table(['', 'measured', 'limit'], load('footprint-node').rows),
 };
 

@@ -1,6 +1,7 @@
 // npm run bench [-- options]: races the built package. Rows go to build/bench/, for report.mjs.
 //
 //   --suite jobs|sweep|scaling     the jobs with targets (default), random shapes, or ten times the size
+//   --suite floors                 the least that two lost jobs could take
 //   --suite resize|footprint       beside Pillow and sharp; size, start-up and memory (both in Node)
 //   --hosts node,chromium,firefox  all three by default for the jobs, and otherwise Node
 //   --only REGEX                   some of the jobs or functions

@@ -5,6 +5,8 @@ import { FAMILIES } from './families/index.js';
 import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
 
+export { floors } from './floors.js';
+
 function randomCase(family, seed, bytes) {
   const job = FAMILIES[family](seeded(seed), bytes);
   return { ...job, name: `${family} [${job.x.shape}] ${job.x.dtype} ${job.detail}` };

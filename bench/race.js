@@ -2,6 +2,9 @@
 
 import { seeded } from '../tests/support/random.js';
 
+/** Every other contestant of a job is a library. */
+export const OWN_CONTESTANTS = ['ours', 'out', 'scalar', 'loop', 'copy', 'carry'];
+
 const WINDOW_BYTES = 128 << 10;
 const wasmWindow = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer);
 
@@ -44,6 +47,9 @@ function matches(result, expected, tolerance = 0) {
   return arrays(result).length === expected.length && arrays(result).every((got, index) => same(got, expected[index]));
 }
 
+/** One source for every race, so that no contestant always follows the same other. */
+const orders = seeded(1);
+
 /** Where results go, so that no engine can skip making them. */
 export const sink = { result: undefined };
 
@@ -56,10 +62,10 @@ async function time({ run, isAsync }, calls) {
 }
 
 /**
- * Median microseconds a call for each contestant. They take turns in a new order each round,
- * because each inherits the last one's heap, and with it a share of page faults.
+ * Median microseconds a call for each contestant. Each inherits the last one's heap, and with it a
+ * share of page faults. So they take turns in a new order each round, and run untimed before each turn.
  */
-export async function race(contestants, { rounds = 21, turnMs = 20, warmUpMs = 80 } = {}) {
+export async function race(contestants, { rounds = 13, turnMs = 20, libraries = false, warmUpMs = 80 } = {}) {
   const entries = [];
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
@@ -74,12 +80,13 @@ export async function race(contestants, { rounds = 21, turnMs = 20, warmUpMs = 8
     await new Promise((resolve) => setTimeout(resolve));
   }
   for (let round = 0; round < rounds; round++) {
-    for (const entry of seeded(round)
-      .permutation(entries.length)
-      .map((index) => entries[index])) {
-      // One that is far slower than ours, after three turns, needs no finer figure.
-      const hopeless = round >= 3 && Math.min(...entry.times) > 12 * Math.max(...entries[0].times.slice(1, 3));
-      if (!hopeless) entry.times.push(await time(entry, entry.calls));
+    for (const entry of orders.permutation(entries.length).map((index) => entries[index])) {
+      // A library that is far behind another, after three turns, needs no finer figure.
+      const best = (times) => Math.min(...times);
+      const ahead = ({ name, times }) => !OWN_CONTESTANTS.includes(name) && 2.5 * best(times) < best(entry.times);
+      if (round >= 3 && !OWN_CONTESTANTS.includes(entry.name) && libraries && entries.some(ahead)) continue;
+      if (entry.estimate < 1000 * turnMs) await time(entry, entry.calls);
+      entry.times.push(await time(entry, entry.calls));
     }
   }
   return Object.fromEntries(entries.map(({ name, times }) => [name, times.sort((a, b) => a - b)[times.length >> 1]]));
@@ -115,5 +122,5 @@ export async function raceJob(job, { builds, peers = [], limits = true, ...timin
   contestants.copy = expected.length === 1 ? () => expected[0].slice() : () => expected.map((data) => data.slice());
   if (limits) contestants.carry = carry(job.x.data, expected);
   const bytes = expected.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return { bytes, times: await race(contestants, timing), excluded };
+  return { bytes, times: await race(contestants, { ...timing, libraries: true }), excluded };
 }

@@ -27,7 +27,10 @@ export async function jobs({ only, builds, peers, report }) {
     rows.push({
       kind,
       name: job.name ?? name,
-      ...(await raceJob(job, kind.startsWith('other') ? { builds, rounds: 11, turnMs: 8 } : { builds, peers })),
+      ...(await raceJob(
+        job,
+        kind.startsWith('other') ? { builds, rounds: 7, turnMs: 6, warmUpMs: 50 } : { builds, peers },
+      )),
     });
     await report(rows.at(-1));
   }

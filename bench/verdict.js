@@ -1,13 +1,12 @@
 // Whether a row meets its target, and how to print it.
 
 import { TARGETS } from './jobs.js';
-
-const OURS = ['ours', 'out', 'scalar', 'loop', 'copy', 'carry'];
+import { OWN_CONTESTANTS } from './race.js';
 
 /** The name and the time of the fastest library, if any has the op. */
 export function fastestLibrary({ times }) {
   return Object.entries(times)
-    .filter(([name]) => !OURS.includes(name))
+    .filter(([name]) => !OWN_CONTESTANTS.includes(name))
     .sort((a, b) => a[1] - b[1])[0];
 }
 
@@ -35,7 +34,7 @@ export function line(row) {
   const { times } = row;
   const library = fastestLibrary(row);
   const figures = [
-    ...OURS.filter((name) => name in times).map((name) => [name, times[name]]),
+    ...OWN_CONTESTANTS.filter((name) => name in times).map((name) => [name, times[name]]),
     ...(library ? [library] : []),
   ];
   const excluded = Object.entries(row.excluded).map(([name, why]) => `\n    left out ${name}: ${why}`);

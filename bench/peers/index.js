@@ -3,7 +3,7 @@
 // Every timed call goes from an ordinary typed array to an ordinary typed array.
 
 export async function loadPeers(modulesUrl) {
-  // jax-js breaks if it starts after onnxruntime has set a global Worker.
+  // In Node, jax-js breaks if it sees the global Worker that onnxruntime sets.
   const modules = [
     () => import('./jax.js'),
     () => import('./tensorflow.js'),
@@ -15,5 +15,6 @@ export async function loadPeers(modulesUrl) {
   ];
   const peers = [];
   for (const load of modules) peers.push(...(await (await load()).default(modulesUrl)));
+  if (!modulesUrl) Object.defineProperty(globalThis, 'Worker', { get() {}, set() {} });
   return peers;
 }

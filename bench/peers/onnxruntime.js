@@ -63,8 +63,6 @@ const transpose = (ints) => ['Transpose', [], [{ name: 'perm', type: 7, ints }]]
 
 export default async function load(modulesUrl) {
   ort.env.wasm.numThreads = 1;
-  // It has set a global Worker in Node, which would make jax-js change its mind about threads.
-  if (!modulesUrl) globalThis.Worker = undefined;
   if (modulesUrl) ort.env.wasm.wasmPaths = `${modulesUrl}/onnxruntime-web/dist/`;
   const peer = {
     name: 'onnxruntime',

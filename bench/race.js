@@ -65,7 +65,7 @@ async function time({ run, isAsync }, calls) {
  * Median microseconds a call for each contestant. Each inherits the last one's heap, and with it a
  * share of page faults. So they take turns in a new order each round, and run untimed before each turn.
  */
-export async function race(contestants, { rounds = 13, turnMs = 20, libraries = false, warmUpMs = 80 } = {}) {
+export async function race(contestants, { rounds = 11, turnMs = 15, libraries = false, warmUpMs = 80 } = {}) {
   const entries = [];
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
@@ -81,10 +81,10 @@ export async function race(contestants, { rounds = 13, turnMs = 20, libraries = 
   }
   for (let round = 0; round < rounds; round++) {
     for (const entry of orders.permutation(entries.length).map((index) => entries[index])) {
-      // A library that is far behind another, after three turns, needs no finer figure.
+      // A library that is far behind another, after two turns, needs no finer figure.
       const best = (times) => Math.min(...times);
       const ahead = ({ name, times }) => !OWN_CONTESTANTS.includes(name) && 2.5 * best(times) < best(entry.times);
-      if (round >= 3 && !OWN_CONTESTANTS.includes(entry.name) && libraries && entries.some(ahead)) continue;
+      if (round >= 2 && !OWN_CONTESTANTS.includes(entry.name) && libraries && entries.some(ahead)) continue;
       if (entry.estimate < 1000 * turnMs) await time(entry, entry.calls);
       entry.times.push(await time(entry, entry.calls));
     }

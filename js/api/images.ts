@@ -110,6 +110,7 @@ export interface RgbaPixels extends ImageSize {
 
 const side = optional(integer);
 const resizeRule = record({ width: side, height: side, shortestEdge: side, longestEdge: side });
+const exactSize = record({ width: integer, height: integer });
 const numberList = listOf('a number, or one for each channel', finite);
 const perChannel = optional((call, value) => {
   const list = value as ArrayLike<unknown>;
@@ -133,7 +134,7 @@ const FORMAT = {
 };
 const toTensorOptions = options({
   resize: flagged(resizeRule),
-  cropOrPad: flagged(record({ width: integer, height: integer })),
+  cropOrPad: flagged(exactSize),
   align: or('center', choice(['center', 'start'])),
   ...SAMPLING,
   ...FORMAT,
@@ -156,10 +157,9 @@ const imageOrSize: Reader = (call, value) => {
   const isBare = !('data' in value) && 'width' in value;
   const size = drawableSize(value) ?? (isBare ? (value as ImageSize) : undefined);
   call.numbers.push(size ? 0 : 1);
-  if (size) bareSize(call, { width: size.width, height: size.height });
+  if (size) exactSize(call, { width: size.width, height: size.height });
   else tensor(call, value);
 };
-const bareSize = record({ width: integer, height: integer });
 
 const image: Reader = (call, value) => {
   checkOneImage(value);

@@ -27,7 +27,7 @@ function buildWasm() {
   const flags = [`--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`];
   if (scalar) flags.push('-Ctarget-feature=-simd128');
   const config = `target.${TARGET}.rustflags=${JSON.stringify(flags)}`;
-  const profile = debug ? [] : ['--release'];
+  const profile = ['--features', 'allocator', ...(debug ? [] : ['--release'])];
   // Plain loops stand in for the vectors there, and deserve the compiler's best.
   if (scalar) profile.push('--config', 'profile.release.opt-level=3');
   run('cargo', ['build', '--locked', ...profile, '--target', TARGET, '--target-dir', targetDir, '--config', config], {

@@ -16,7 +16,11 @@ const BASELINE =
   Features.SignExt;
 
 /** Functions that only format a panic's message and trap. A release build has nowhere to print it. */
-const PANICS = /::panicking::|slice_error_fail|slice_index_fail|len_mismatch_fail|(unwrap|expect)_failed|panic_already/;
+const PANICS =
+  /::panicking::|slice_error_fail|slice_index_fail|len_mismatch_fail|(unwrap|expect)_failed|panic_already|fmt.*::Debug.*::fmt/;
+
+/** js-sys leaves these in the function table. Only a Rust closure handed to JavaScript would call one. */
+const CLOSURE_SHIMS = /^wasm_bindgen.*::convert::closures::/;
 
 /**
  * @param {Uint8Array} bytes
@@ -30,7 +34,8 @@ export function optimizeWasm(bytes, { simd }) {
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const func = module.getFunctionByIndex(index);
     // The checks stay, and still trap. Only the formatting goes.
-    if (!PANICS.test(binaryen.getFunctionInfo(func).name)) continue;
+    const { name } = binaryen.getFunctionInfo(func);
+    if (!PANICS.test(name) && !CLOSURE_SHIMS.test(name)) continue;
     // @ts-expect-error Its typings leave this class out.
     binaryen.Function.setBody(func, module.unreachable());
   }

@@ -69,7 +69,7 @@ const STAGES = {
       run('cargo', ['fmt', '--check', '--manifest-path', manifest]);
       run('cargo', ['clippy', '--locked', '--all-targets', '--manifest-path', manifest, ...deny]);
     }
-    run('cargo', ['clippy', '--locked', '--all-targets', '--target', TARGET, ...deny]);
+    run('cargo', ['clippy', '--locked', '--all-targets', '--all-features', '--target', TARGET, ...deny]);
     run('cargo', ['doc', '--locked', '--no-deps', '--document-private-items'], {
       env: { RUSTDOCFLAGS: '-D warnings' },
     });

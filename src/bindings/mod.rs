@@ -18,6 +18,10 @@ use args::Args;
 use caller::Caller;
 use std::cell::RefCell;
 
+#[cfg(feature = "allocator")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Aligned to a cache line, and so to every element that JavaScript views it as.
 #[repr(align(64))]
 struct Window([u8; WINDOW_BYTES]);

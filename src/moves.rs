@@ -72,6 +72,36 @@ impl Moves for Move<'_> {
     }
 }
 
+/// A list of tensors, seen as one flat tensor that has each of them somewhere, in order.
+#[derive(Debug)]
+pub(crate) struct Joined {
+    pub items: Vec<Item>,
+    /// What the gaps between the items read as, if there are any.
+    pub fill: Option<Element>,
+}
+
+/// The part of one tensor that is in a [`Joined`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Item {
+    /// Where it lies in the whole.
+    pub start: u32,
+    pub len: u32,
+    /// Where it lies in its own tensor.
+    pub skip: u32,
+}
+
+impl Joined {
+    pub fn first_ending_after(&self, element: i64) -> usize {
+        self.items.partition_point(|item| item.start + item.len <= element as u32)
+    }
+}
+
+/// Spans that read `[a, b, run]` as it lies, or as `[b, a, run]`.
+pub(crate) fn runs(a: i64, b: i64, run: i64, swapped: bool) -> [Span; 3] {
+    let (a, b, run) = (Span::whole(a, b * run), Span::whole(b, run), Span::whole(run, 1));
+    if swapped { [b, a, run] } else { [a, b, run] }
+}
+
 /// Moves every row of some sequences into, or out of, their packed form.
 ///
 /// A pack holds step 0 of each sequence, then step 1 of those that have one, and so on. Within a

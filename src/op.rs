@@ -94,13 +94,12 @@ fn run(op: &dyn Op, mut slices: Slices, tuning: Tuning, zeroed: bool) {
     op.run(&mut Stream::new(&mut slices, &mut vec![0; WINDOW_BYTES], tuning, zeroed));
 }
 
-/// Implements [`Op`] for a type that has one `result`, which its [`crate::moves::Moves`] write.
+/// Implements [`Op`] for a type that has `input_bytes` and one `result`, which its [`crate::moves::Moves`] write.
 macro_rules! moving_op {
-    ($type:ty, |$op:ident, $index:ident| $input_bytes:expr) => {
+    ($type:ty) => {
         impl $crate::Op for $type {
-            fn input_bytes(&self, $index: usize) -> Option<usize> {
-                let $op = self;
-                $input_bytes
+            fn input_bytes(&self, index: usize) -> Option<usize> {
+                (index == 0).then_some(self.input_bytes)
             }
 
             fn results(
@@ -114,9 +113,6 @@ macro_rules! moving_op {
                 stream.write(0, self.result.get(), self);
             }
         }
-    };
-    ($type:ty) => {
-        $crate::op::moving_op!($type, |op, index| (index == 0).then_some(op.input_bytes));
     };
 }
 

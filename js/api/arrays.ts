@@ -8,23 +8,14 @@ import {
   type Elements,
   isDetached,
   KIND,
-  KINDS,
   type Kind,
 } from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter, readElement } from '../core/elements.js';
 import type { Held } from '../core/held.js';
 import { mismatch, Refusal, within } from '../error.js';
-import {
-  declaredKind,
-  findTensor,
-  integers,
-  pushList,
-  pushTensor,
-  tensor as readTensor,
-  toIntegers,
-} from '../read/tensor.js';
-import { MAX_LIST, dtype as readDType } from '../read/values.js';
+import { declaredKind, findTensor, integers, tensor as readTensor, toIntegers } from '../read/tensor.js';
+import { MAX_LIST, toKind } from '../read/values.js';
 import type { Accepted, DType, DTypeOf, Integers, Scalar, Tensor, TensorLike, TypedArray } from '../types.js';
 
 /** A value, or arrays of them to any depth. */
@@ -56,25 +47,23 @@ export function tensor(data: Values<Scalar | TensorLike>, shape?: Integers | DTy
 export function tensor(data: unknown, second?: unknown, third?: unknown): Tensor {
   const [sizes, name] = typeof second === 'string' && third === undefined ? [undefined, second] : [second, third];
   const shape = sizes === undefined || sizes === null ? undefined : named('tensor', 'shape', () => toIntegers(sizes));
-  const kind =
-    name === undefined ? undefined : KINDS[new Call('tensor').read('dtype', readDType, name).numbers[0] as number];
+  const kind = name === undefined ? undefined : named('tensor', 'dtype', () => toKind(name));
   const isNested = named('tensor', 'data', () => typeof data !== 'object' || Array.isArray(data));
   return (isNested ? convert : wrap)(data, shape, kind);
 }
 
 function wrap(value: unknown, sizes: number[] | undefined, declared: Kind | undefined): Tensor {
-  const found = named('tensor', 'data', () => {
+  const wrapped = named('tensor', 'data', () => {
     const own = findTensor(value);
     // A bare array has no dtype yet, but a tensor's can't be changed.
     if (declared && own.data !== value && declared !== own.kind) {
       throw new Refusal('INVALID_DTYPE', `is already ${own.kind.dtype}; it can't be wrapped as ${declared.dtype}`);
     }
-    return { ...own, kind: declared ? declaredKind(own, declared.dtype) : own.kind, shape: sizes ?? own.shape };
+    const { dtype } = declared ? declaredKind(own.type, declared.dtype) : own.kind;
+    return { dtype, shape: sizes ?? own.shape, data: own.data };
   });
-  const call = new Call('tensor');
-  pushTensor(call, found);
-  call.run(wasm.checkTensor);
-  return { dtype: found.kind.dtype, shape: found.shape.map(Math.abs), data: found.data } as Tensor;
+  new Call('tensor').read('data', readTensor, wrapped).run(wasm.checkTensor);
+  return wrapped as Tensor;
 }
 
 const isRow = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || arrayType(value) !== undefined;
@@ -106,7 +95,7 @@ function convert(values: unknown, sizes: number[] | undefined, declared: Kind | 
   const kind = declared ?? rowType?.kind ?? KIND_BY_TYPE[valueType];
   const call = new Call('tensor');
   call.numbers.push(kind.code);
-  pushList(call, shape.length > 32 ? shape : (sizes ?? shape));
+  call.read('data', integers, shape.length > 32 ? shape : (sizes ?? shape));
   call.numbers.push(shape.reduce((count, size) => count * size, 1));
   const result = call.run(wasm.allocateTensor).result();
   const writer = new ElementWriter(kind, result.data as Elements, {
@@ -156,11 +145,10 @@ function checkArrayCount(shape: readonly number[]): void {
 export function toArray<T extends TensorLike, D extends DType = DTypeOf<T>>(
   x: Accepted<T, D>,
 ): Nested<ValueOf<NoInfer<D>>> {
-  const found = named('toArray', 'x', () => findTensor(x));
-  const call = new Call('toArray');
-  pushTensor(call, found);
-  const { kind, elements } = call.run(wasm.checkTensor).inputs[0] as Held;
-  const { shape } = found;
+  const call = new Call('toArray').read('x', readTensor, x);
+  const shape = call.numbers.listAt(1);
+  call.run(wasm.checkTensor);
+  const { kind, elements } = call.inputs[0] as Held;
   named('toArray', 'x', () => checkArrayCount(shape));
   let read = 0;
   const build = (depth: number): unknown => {
@@ -180,7 +168,8 @@ export function get<T extends TensorLike, D extends DType = DTypeOf<T>>(
   x: Accepted<T, D>,
   indices: Integers,
 ): ValueOf<NoInfer<D>> {
-  const call = new Call('get').read('x', readTensor, x).read('indices', integers, indices).run(wasm.elementOffset);
+  const call = new Call('get').read('x', readTensor, x).read('indices', integers, indices);
+  const offset = call.run(wasm.elementOffset).list(0)[0] as number;
   const { kind, elements } = call.inputs[0] as Held;
-  return readElement(kind, elements, call.list(0)[0] as number) as ValueOf<D>;
+  return readElement(kind, elements, offset) as ValueOf<D>;
 }

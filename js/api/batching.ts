@@ -1,11 +1,11 @@
 /** Between lists of sequences and padded batches. */
 
 import * as wasm from '#bindings';
-import { KIND, viewAs } from '../core/arrays.js';
 import { Call, named } from '../core/call.js';
 import { ElementWriter } from '../core/elements.js';
+import type { Held } from '../core/held.js';
 import { mismatch, within } from '../error.js';
-import { findTensor, manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
+import { manyIntegers, out, tensor, tensors } from '../read/tensor.js';
 import {
   ABSENT,
   checkedLength,
@@ -119,12 +119,13 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   const values: ArrayLike<unknown>[] = [];
   const readSequence = (call: Call, sequence: unknown, index: number): void => {
     if (Array.isArray(sequence)) {
-      call.numbers.push(ABSENT, checkedLength(sequence, MAX_LIST));
+      call.numbers.push(ABSENT);
+      call.numbers.push(checkedLength(sequence, MAX_LIST));
+      call.addInput(undefined);
       values.push(sequence);
     } else if (typeof sequence === 'object') {
-      const found = findTensor(sequence);
-      pushTensor(call, found, index);
-      values.push(found.data);
+      tensor(call, sequence);
+      values.push((call.inputs[index] as Held).data);
     } else {
       throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');
     }
@@ -133,15 +134,14 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   const call = new Call('padBatch').read('options', padBatchOptions, options);
   const done = call.read('sequences', readSequences, sequences).run(wasm.padBatch);
   const [padded, mask] = done.results as [Tensor<D>, Tensor<M>];
-  named('padBatch', 'sequences', () => convert(values, done.list(1), padded));
+  named('padBatch', 'sequences', () => convert(values, done.list(1), done.heldResults[0] as Held));
   return { padded, mask, lengths: done.list(0) };
 }
 
 /** Writes the sequences that are not of the batch's dtype, where Rust's `PadBatch::conversions` says. */
-function convert(values: readonly ArrayLike<unknown>[], places: readonly number[], padded: Tensor): void {
+function convert(values: readonly ArrayLike<unknown>[], places: readonly number[], padded: Held): void {
   if (places.length <= 2) return;
-  const kind = KIND[padded.dtype];
-  const writer = new ElementWriter(kind, viewAs(kind, padded.data), { exact: true });
+  const writer = new ElementWriter(padded.kind, padded.elements, { exact: true });
   const field = (at: number): number => places[at] as number;
   const [rows, rowLength] = [field(0), field(1)];
   for (let at = 2; at < places.length; at += 5) {

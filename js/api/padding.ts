@@ -59,13 +59,10 @@ export interface PadToOptions<D extends DType = DType> extends FillOptions, OutO
 
 /** @internal */
 export const padPairs: Reader = listOf('an array of [before, after] pairs', (call, value) => {
-  if (Array.isArray(value) && value.length === 2) {
-    call.numbers.push(property(0, toInteger, value[0]), property(1, toInteger, value[1]));
-    return;
-  }
-  const pair = typeof value === 'object' ? toIntegers(value) : [];
-  if (pair.length !== 2) throw mismatch(value, 'a pair [before, after]');
-  call.numbers.push(pair[0] as number, pair[1] as number);
+  const pair = Array.isArray(value) && value.length === 2 ? value : typeof value === 'object' ? toIntegers(value) : [];
+  if (pair !== value && pair.length !== 2) throw mismatch(value, 'a pair [before, after]');
+  call.numbers.push(property(0, toInteger, pair[0]));
+  call.numbers.push(property(1, toInteger, pair[1]));
 });
 
 const FILL = { mode: or('constant', choice(MODES)), value: or(0, scalar) };

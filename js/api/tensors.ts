@@ -2,7 +2,7 @@
 
 import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
-import type { Input } from '../core/crossing.js';
+import type { Held } from '../core/held.js';
 import { mismatch } from '../error.js';
 import { integers, out, tensor, tensors } from '../read/tensor.js';
 import { integer, optional, options } from '../read/values.js';
@@ -20,7 +20,7 @@ export function reshape<T extends TensorLike, D extends DType = DTypeOf<T>>(
   shape: Integers,
 ): Tensor<NoInfer<D>> {
   const call = new Call('reshape').read('x', tensor, x).read('shape', integers, shape);
-  const [{ kind, data }] = call.inputs as [Input];
+  const [{ kind, data }] = call.inputs as [Held];
   return { dtype: kind.dtype, shape: call.run(wasm.reshape).list(0), data } as Tensor<D>;
 }
 

@@ -65,20 +65,29 @@ ARRAY_TYPES.set('Uint8ClampedArray', { tag: 'Uint8ClampedArray', kind: KIND.uint
 ARRAY_TYPES.set('Float16Array', { tag: 'Float16Array', kind: KIND.float16, converts: true });
 
 const prototype: Elements = Object.getPrototypeOf(Uint8Array.prototype);
-const getter = <T>(key: PropertyKey): ((this: unknown) => T) =>
-  Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
-const getTag = getter<string | undefined>(Symbol.toStringTag);
-const getLength = getter<number>('length');
-const getBuffer = getter<ArrayBufferLike>('buffer');
-const getByteOffset = getter<number>('byteOffset');
-const { set, keys } = prototype;
+/** A method as a function of its receiver. Engines inline through this, but not through `method.call`. */
+const unbound = <F>(method: unknown): F => Function.prototype.call.bind(method as () => void) as F;
+const getter = <T>(key: PropertyKey): ((array: unknown) => T) =>
+  unbound(Object.getOwnPropertyDescriptor(prototype, key)?.get);
+const tagOf = getter<string | undefined>(Symbol.toStringTag);
+const keysOf = unbound<(array: TypedArray) => unknown>(prototype.keys);
+
+export const lengthOf: (array: TypedArray) => number = getter('length');
+export const bufferOf: (array: TypedArray) => ArrayBufferLike = getter('buffer');
+export const byteOffsetOf: (array: TypedArray) => number = getter('byteOffset');
+export const copyInto: (target: Elements, source: Elements, index: number) => void = unbound(prototype.set);
+
+/** The items of a list have one class, and this spares each of them a lookup. */
+let lastType = ARRAY_TYPES.get('Float32Array') as ArrayType;
 
 /** The class of `value`, or `undefined` if it is no typed array. */
-export const arrayType = (value: unknown): ArrayType | undefined => ARRAY_TYPES.get(getTag.call(value));
-export const lengthOf = (array: TypedArray): number => getLength.call(array);
-export const bufferOf = (array: TypedArray): ArrayBufferLike => getBuffer.call(array);
-export const byteOffsetOf = (array: TypedArray): number => getByteOffset.call(array);
-export const copyInto = (target: Elements, source: Elements, index: number): void => set.call(target, source, index);
+export function arrayType(value: unknown): ArrayType | undefined {
+  const tag = tagOf(value);
+  if (tag === lastType.tag) return lastType;
+  const type = ARRAY_TYPES.get(tag);
+  if (type) lastType = type;
+  return type;
+}
 
 /** Whether an array of this class can hold `kind`. */
 export function holds(type: ArrayType, kind: Kind): boolean {
@@ -88,7 +97,7 @@ export function holds(type: ArrayType, kind: Kind): boolean {
 /** Whether the array's buffer was transferred away, or has shrunk from under it. */
 export function isDetached(array: TypedArray): boolean {
   try {
-    keys.call(array);
+    keysOf(array);
     return false;
   } catch {
     return true;

@@ -7,19 +7,20 @@
 
 import { Refusal, within } from '../error.js';
 import type { DType, Tensor } from '../types.js';
-import type { Kind } from './arrays.js';
-import { type Arguments, Crossing, type Entry, type Input, type LongList } from './crossing.js';
-import type { Data, Held } from './held.js';
+import { type Arguments, Crossing, type Entry } from './crossing.js';
+import { type Data, type Held, measure } from './held.js';
+import { Numbers } from './numbers.js';
 import { runRepeatable } from './replay.js';
 
 /** Checks the type of one argument, and appends it to the call's numbers. */
 export type Reader = (call: Call, value: unknown) => void;
 
+const NO_INPUTS: Held[] = [];
+
 export class Call implements Arguments {
-  readonly numbers: number[] = [];
+  readonly numbers = Numbers.take();
+  inputs: (Held | undefined)[] = NO_INPUTS;
   texts: string[] | undefined = undefined;
-  lists: LongList[] | undefined = undefined;
-  inputs: Input[] | undefined = undefined;
   typedLists: Held[] | undefined = undefined;
   out: Data | undefined = undefined;
 
@@ -35,26 +36,19 @@ export class Call implements Arguments {
     return this;
   }
 
+  // A first `push` would make room for 17 entries, and most calls have one.
+
   addText(text: string): void {
     if (this.texts) this.texts.push(text);
     else this.texts = [text];
   }
 
-  /** Appends a list as it is, without copying its entries among the other numbers. */
-  addLongList(entries: Float64Array): void {
-    this.lists ??= [];
-    this.lists.push({ at: this.numbers.push(entries.length), entries });
+  addInput(input: Held | undefined): void {
+    if (this.inputs === NO_INPUTS) this.inputs = [input];
+    else this.inputs.push(input);
   }
 
-  /** Appends the length of a tensor's data, which is not known for sure until the call is run. */
-  addInput({ data, type }: Data, kind: Kind, index: number = this.inputs?.length ?? 0): void {
-    const input = { data, type, kind, slot: this.numbers.length, index };
-    if (this.inputs) this.inputs.push(input);
-    else this.inputs = [input];
-    this.numbers.push(0);
-  }
-
-  /** Calls an export with the arguments read so far. */
+  /** Calls an export with the arguments read so far, which ends the call. */
   run(entry: Entry): Crossing {
     try {
       return this.attempt(entry);
@@ -66,7 +60,10 @@ export class Call implements Arguments {
   /** As `run`, for an export that only rearranges one tensor. */
   rearrange<D extends DType>(entry: Entry): Tensor<D> {
     try {
-      return runRepeatable(entry, this) as Tensor<D>;
+      this.measureInputs();
+      const result = runRepeatable(entry, this);
+      this.numbers.release();
+      return result as Tensor<D>;
     } catch (thrown) {
       throw this.finish(thrown);
     }
@@ -74,7 +71,19 @@ export class Call implements Arguments {
 
   /** As `run`, for a step of a reader, which will add its path to a refusal. */
   attempt(entry: Entry): Crossing {
-    return new Crossing(this, false).enter(entry);
+    this.measureInputs();
+    const crossing = new Crossing(this).enter(entry);
+    this.numbers.release();
+    return crossing;
+  }
+
+  private measureInputs(): void {
+    const { inputs } = this;
+    const { block } = this.numbers;
+    for (let index = 0; index < inputs.length; index++) {
+      const input = inputs[index];
+      if (input) block[input.slot] = measure(input, inputs.length > 1 ? index : 'the tensor').length;
+    }
   }
 
   private finish(thrown: unknown): unknown {

@@ -1,19 +1,41 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
-import { bufferOf, byteOffsetOf, copyInto, type Elements } from './arrays.js';
-import type { Held } from './held.js';
+import { byteOffsetOf, copyInto, type Elements } from './arrays.js';
+import { bufferOfHeld, type Held } from './held.js';
 import type { Heap } from './runtime.js';
 
+/** The 32-bit fields in Rust's `Transfer`. */
+const TRANSFER_FIELDS = 12;
+
+/** Carries out the `count` transfers at `address`. The window starts at the address `window`. */
+export function carryAll(
+  memory: Heap,
+  window: number,
+  address: number,
+  count: number,
+  inputs: readonly (Held | undefined)[],
+  results: readonly Held[],
+): void {
+  const queue = memory.integers;
+  for (let at = address >> 2, left = count; left > 0; left--, at += TRANSFER_FIELDS) {
+    // Inputs count up from 1, and results down from -1. 0 is the window.
+    const from = queue[at] as number;
+    const to = queue[at + 1] as number;
+    const source = from === 0 ? undefined : from > 0 ? inputs[from - 1] : results[-1 - from];
+    carry(memory, window, source, to === 0 ? undefined : results[-1 - to], queue, at + 2);
+  }
+}
+
 function wordsOf(held: Held): DataView {
-  held.words ??= new DataView(bufferOf(held.elements), byteOffsetOf(held.elements), held.length << held.kind.shift);
+  held.words ??= new DataView(bufferOfHeld(held), byteOffsetOf(held.data), held.length << held.kind.shift);
   return held.words;
 }
 
 /**
  * Copies a run of bytes at each index of two loops, as `fields` says from `at` on. An absent end is
- * the window, which starts at that address. Offsets and strides are in bytes.
+ * the window. Offsets and strides are in bytes.
  */
-export function carry(
+function carry(
   memory: Heap,
   window: number,
   from: Held | undefined,
@@ -46,8 +68,8 @@ export function carry(
   const length = run >> shift;
   // A whole tensor needs no view, and a small one has no buffer until it is asked for.
   const whole = from?.length === length ? from.elements : undefined;
-  const buffer = from && !whole ? bufferOf(from.elements) : memory.buffer;
-  const base = from && !whole ? byteOffsetOf(from.elements) + src : src;
+  const buffer = from && !whole ? bufferOfHeld(from) : memory.buffer;
+  const base = from && !whole ? byteOffsetOf(from.data) + src : src;
   for (let outer = 0; outer < outerCount; outer++) {
     let block = whole;
     for (let inner = 0; inner < innerCount; inner++) {

@@ -3,69 +3,40 @@
 import { type ErrorCode, type ErrorDetails, Refusal, reason } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { asFloat16Array, type Elements, KIND, KINDS, type Kind } from './arrays.js';
-import { carry } from './carry.js';
-import { type Data, type Held, hold, holdOut } from './held.js';
+import { carryAll } from './carry.js';
+import { type Data, type Held, holdNew, holdOut, type Sources } from './held.js';
+import { type Numbers, toList } from './numbers.js';
 import { enter, heap } from './runtime.js';
 
-export interface Input extends Data {
-  readonly kind: Kind;
-  /** Where its length goes among the numbers. */
-  readonly slot: number;
-  /** Its number for Rust. Lists of token ids have numbers too, but are not inputs. */
-  readonly index: number;
-}
-
-/** Entries that Rust reads just before `numbers[at]`. */
-export interface LongList {
-  readonly at: number;
-  readonly entries: Float64Array;
-}
-
-/** A call's arguments, with nothing of the user's left in them but typed arrays. */
-export interface Arguments {
-  /** As `src/bindings/args.rs` reads them. */
-  readonly numbers: number[];
+/** A call's arguments, with nothing of the user's left in them but typed arrays, which have been measured. */
+export interface Arguments extends Sources {
+  readonly numbers: Numbers;
   readonly texts: readonly string[] | undefined;
-  readonly lists: readonly LongList[] | undefined;
-  readonly inputs: readonly Input[] | undefined;
-  /** Typed arrays that were read as lists of integers. `out` may not overlap them either. */
-  readonly typedLists: readonly Held[] | undefined;
   readonly out: Data | undefined;
 }
 
 /** An export of the wasm module. */
 export type Entry = (caller: Crossing) => void;
 
-/** The 32-bit fields in Rust's `Transfer`. */
-const TRANSFER_FIELDS = 12;
-
 export class Crossing {
-  readonly inputs: Held[] = [];
   /** The tensors that Rust asked for. */
   readonly results: Tensor[] = [];
+  readonly heldResults: Held[] = [];
   /** Whatever else it gave back, in order. */
   readonly replies: unknown[] = [];
 
-  private readonly heldResults: Held[] = [];
   private numbersRead = 0;
-  private listsRead = 0;
-  private entriesRead = 0;
-  private entriesReplied = 0;
   private textsRead = 0;
+  private givesFloat16Array: boolean | undefined = undefined;
   private refusal: Refusal | undefined = undefined;
 
+  /** `slot` is where Rust may keep a table for a call that has been seen before. */
   constructor(
     private readonly args: Arguments,
-    private readonly repeated: boolean,
+    private readonly slot = -1,
   ) {}
 
   enter(entry: Entry): this {
-    const { inputs = [] } = this.args;
-    for (const input of inputs) {
-      const held = hold(input, input.kind, inputs.length > 1 ? input.index : 'the tensor');
-      this.inputs[input.index] = held;
-      this.args.numbers[input.slot] = held.length;
-    }
     enter(entry, this);
     if (this.refusal) throw this.refusal;
     return this;
@@ -83,24 +54,18 @@ export class Crossing {
 
   // Rust calls the rest.
 
-  isRepeat(): boolean {
-    return this.repeated;
+  tableSlot(): number {
+    return this.slot;
   }
 
   nextNumbers(address: number, capacity: number): number {
-    const block = heap().numbers;
-    const { numbers, lists } = this.args;
-    const list = lists?.[this.listsRead];
+    const target = heap().numbers;
+    const { block, length } = this.args.numbers;
     const start = this.numbersRead;
-    if (list?.at === start) {
-      const entries = list.entries.subarray(this.entriesRead, this.entriesRead + capacity);
-      block.set(entries, address >> 3);
-      this.entriesRead = (this.entriesRead + entries.length) % list.entries.length;
-      if (this.entriesRead === 0) this.listsRead++;
-      return entries.length;
-    }
-    const count = Math.min(capacity, (list?.at ?? numbers.length) - start);
-    for (let index = 0; index < count; index++) block[(address >> 3) + index] = numbers[start + index] as number;
+    const count = Math.min(capacity, length - start);
+    // A view costs more to make than a few numbers cost to copy.
+    if (count > 64) target.set(block.subarray(start, start + count), address >> 3);
+    else for (let index = 0; index < count; index++) target[(address >> 3) + index] = block[start + index] as number;
     this.numbersRead += count;
     return count;
   }
@@ -110,15 +75,12 @@ export class Crossing {
   }
 
   allocate(code: number, address: number, rank: number, length: number): number {
-    const { out, inputs } = this.args;
+    const { out } = this.args;
     const kind = KINDS[code] as Kind;
-    const shape = readNumbers(address, rank, new Array<number>(rank), 0);
+    const shape = toList(heap().numbers, address >> 3, rank);
     try {
-      const held = out
-        ? holdOut(out, kind, shape, length, [...this.inputs, ...(this.args.typedLists ?? [])])
-        : { kind, elements: new kind.Class(length), length, words: undefined };
-      const wrap = kind === KIND.float16 && inputs?.some(({ type }) => type.kind === kind);
-      const data = out ? out.data : wrap ? asFloat16Array(held.elements) : held.elements;
+      const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, length);
+      const data = !out && kind === KIND.float16 ? this.float16Data(held.elements) : held.data;
       this.heldResults.push(held);
       this.results.push({ dtype: kind.dtype, shape, data: data as Elements });
       return out ? 0 : 1;
@@ -129,14 +91,26 @@ export class Crossing {
     }
   }
 
-  replyList(length: number): void {
-    this.replies.push(new Array<number>(length));
-    this.entriesReplied = 0;
+  replyNumbers(address: number, count: number): void {
+    this.replies.push(toList(heap().numbers, address >> 3, count));
   }
 
-  replyNumbers(address: number, count: number): void {
-    readNumbers(address, count, this.list(this.replies.length - 1), this.entriesReplied);
-    this.entriesReplied += count;
+  replyIntegers(address: number, count: number): void {
+    const { integers } = heap();
+    const list = new Array<number>(count);
+    for (let index = 0; index < count; index++) list[index] = integers[(address >> 2) + index] as number;
+    this.replies.push(list);
+  }
+
+  /** A list from pairs: an entry, and the index up to which it repeats. */
+  replyRepeats(address: number, length: number): void {
+    const { integers } = heap();
+    const list = new Array<number>(length);
+    for (let index = 0, at = address >> 2; index < length; at += 2) {
+      const entry = integers[at] as number;
+      for (const end = integers[at + 1] as number; index < end; index++) list[index] = entry;
+    }
+    this.replies.push(list);
   }
 
   replyValue(value: unknown): void {
@@ -144,11 +118,7 @@ export class Crossing {
   }
 
   carry(window: number, address: number, count: number): void {
-    const memory = heap();
-    const queue = memory.integers;
-    for (let at = address >> 2, left = count; left > 0; left--, at += TRANSFER_FIELDS) {
-      carry(memory, window, this.buffer(queue[at] as number), this.buffer(queue[at + 1] as number), queue, at + 2);
-    }
+    carryAll(heap(), window, address, count, this.args.inputs, this.heldResults);
   }
 
   refuse(code: ErrorCode, message: string, details: ErrorDetails): void {
@@ -159,19 +129,9 @@ export class Crossing {
     );
   }
 
-  /** Inputs count up from 1, and results down from -1. 0 is wasm memory. */
-  private buffer(number: number): Held | undefined {
-    return number === 0 ? undefined : number > 0 ? this.inputs[number - 1] : this.heldResults[-1 - number];
+  /** A result is a `Float16Array` if an input was one. */
+  private float16Data(bits: Elements): Elements {
+    this.givesFloat16Array ??= this.args.inputs.some((input) => input?.type.kind === KIND.float16);
+    return this.givesFloat16Array ? asFloat16Array(bits) : bits;
   }
-}
-
-function readNumbers(address: number, count: number, list: number[], start: number): number[] {
-  const block = heap().numbers;
-  for (let index = 0; index < count; index++) {
-    const number = block[(address >> 3) + index] as number;
-    // Stored as a small integer, it keeps the array in the form that engines read fastest.
-    if ((number | 0) === number) list[start + index] = number | 0;
-    else list[start + index] = number;
-  }
-  return list;
 }

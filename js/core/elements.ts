@@ -20,7 +20,7 @@ export interface WriteRules {
   readonly onlyType?: string | undefined;
 }
 
-/** Fills an array that is the package's own. */
+/** Fills an array that is the package's own, where it holds zeros. */
 export class ElementWriter {
   readonly #isFloat: boolean;
   /** For a 64-bit integer dtype, the array as 32-bit words. */
@@ -108,7 +108,6 @@ function copyIds(values: ArrayLike<unknown>, start: number, end: number, words: 
     const value = values[index];
     if (typeof value !== 'number' || (value & 0x7fffffff) !== value) return index;
     words[word] = value;
-    words[word + 1] = 0;
   }
   return end;
 }

@@ -4,6 +4,7 @@ import { Refusal } from '../error.js';
 import type { TypedArray } from '../types.js';
 import {
   type ArrayType,
+  arrayType,
   bufferOf,
   byteOffsetOf,
   type Elements,
@@ -20,44 +21,79 @@ export interface Data {
   readonly type: ArrayType;
 }
 
-export interface Held {
+export interface Held extends Data {
   readonly kind: Kind;
-  /** Of the plain class of `kind`, so that copies are bit for bit. */
-  readonly elements: Elements;
-  readonly length: number;
+  /** For an input, where its length goes among the call's numbers. */
+  readonly slot: number;
+  /** Once it is measured: of the plain class of `kind`, so that copies are bit for bit. */
+  elements: Elements;
+  length: number;
+  /** Asked for only once a part of it is needed, since that moves a small array off the heap. */
+  buffer: ArrayBufferLike | undefined;
   /** The same bytes, once a loop over words has needed them. */
   words: DataView | undefined;
 }
 
-/** `name` is for an error: a word, or an index among several inputs. */
-export function hold({ data, type }: Data, kind: Kind, name: string | number): Held {
-  const length = lengthOf(data);
-  if (length === 0 && isDetached(data)) {
-    const text = `${typeof name === 'number' ? `input ${name}` : name}'s buffer is detached; it was transferred, or resized to end before the array does`;
-    throw new Refusal('INVALID_ARGUMENT', text);
-  }
-  return { kind, elements: type.converts ? viewAs(kind, data) : (data as Elements), length, words: undefined };
+/** What `out` may not overlap. */
+export interface Sources {
+  /** By their number for Rust. A list of token ids has a number too, but is no input. */
+  readonly inputs: readonly (Held | undefined)[];
+  /** Typed arrays that were read as lists of integers. */
+  readonly typedLists: readonly Held[] | undefined;
 }
 
-/** Holds the `out` option, if it fits the result and shares no bytes with the inputs. */
-export function holdOut(out: Data, kind: Kind, shape: number[], length: number, inputs: readonly Held[]): Held {
+export function hold(data: TypedArray, type: ArrayType, kind: Kind, slot = 0): Held {
+  return { data, type, kind, slot, elements: data as Elements, length: 0, buffer: undefined, words: undefined };
+}
+
+export function holdNew(kind: Kind, length: number): Held {
+  const data = new kind.Class(length);
+  const held = hold(data, arrayType(data) as ArrayType, kind);
+  held.length = length;
+  return held;
+}
+
+/**
+ * Finds the length, which a user's getter can change until the last argument has been read.
+ * `name` is for an error: a word, or an index among several inputs.
+ */
+export function measure(held: Held, name: string | number): Held {
+  held.length = lengthOf(held.data);
+  if (held.length === 0 && isDetached(held.data)) throw detached(name);
+  if (held.type.converts) held.elements = viewAs(held.kind, held.data);
+  return held;
+}
+
+function detached(name: string | number): Refusal {
+  const text = `${typeof name === 'number' ? `input ${name}` : name}'s buffer is detached; it was transferred, or resized to end before the array does`;
+  return new Refusal('INVALID_ARGUMENT', text);
+}
+
+export function bufferOfHeld(held: Held): ArrayBufferLike {
+  held.buffer ??= bufferOf(held.data);
+  return held.buffer;
+}
+
+/** Holds the `out` option, if it fits the result and shares no bytes with the sources. */
+export function holdOut(out: Data, kind: Kind, shape: number[], length: number, sources: Sources): Held {
   if (!holds(out.type, kind)) {
     const text = `out is of class ${out.type.tag}, but the result is ${kind.dtype}; pass an array of class ${kind.Class.name}`;
     throw new Refusal('INVALID_DTYPE', text, { dtype: kind.dtype });
   }
-  const held = hold(out, kind, 'out');
+  const held = measure(hold(out.data, out.type, kind), 'out');
   if (held.length !== length) {
     const text = `out has ${held.length} elements, but the result of shape [${shape.join(', ')}] has ${length}`;
     throw new Refusal('INVALID_SHAPE', text, { shape: [...shape], length: held.length });
   }
-  if (inputs.some((input) => overlap(input, held))) {
+  const overlaps = (source: Held | undefined): boolean => source !== undefined && overlap(source, held);
+  if (sources.inputs.some(overlaps) || sources.typedLists?.some(overlaps)) {
     throw new Refusal('INVALID_ARGUMENT', 'out overlaps an input; pass an array that shares no bytes with it');
   }
   return held;
 }
 
 function overlap(a: Held, b: Held): boolean {
-  if (a.length === 0 || b.length === 0 || bufferOf(a.elements) !== bufferOf(b.elements)) return false;
-  const distance = byteOffsetOf(b.elements) - byteOffsetOf(a.elements);
+  if (a.length === 0 || b.length === 0 || bufferOfHeld(a) !== bufferOfHeld(b)) return false;
+  const distance = byteOffsetOf(b.data) - byteOffsetOf(a.data);
   return distance < a.length << a.kind.shift && -distance < b.length << b.kind.shift;
 }

@@ -63,9 +63,9 @@ export function enter<T>(run: (argument: T) => void, argument: T): void {
 }
 
 /** As {@link enter}, for the one export that allocates nothing and calls nothing. */
-export function replay(count: number, width: number): void {
+export function replay(slot: number): void {
   healthy = false;
-  exports.replay(count, width);
+  exports.replay(slot);
   healthy = true;
 }
 

@@ -1,17 +1,31 @@
 /** Readers of tensors, in every form that users hold them, and of lists of integers. */
 
-import { arrayType, holds, isDetached, KIND, KINDS, type Kind, lengthOf, viewAs } from '../core/arrays.js';
+import {
+  type ArrayType,
+  arrayType,
+  holds,
+  isDetached,
+  KIND,
+  KINDS,
+  type Kind,
+  lengthOf,
+  viewAs,
+} from '../core/arrays.js';
 import type { Call, Reader } from '../core/call.js';
-import { type Data, hold } from '../core/held.js';
+import { type Data, type Held, hold, measure } from '../core/held.js';
+import { Numbers } from '../core/numbers.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
-import { checkedLength, listOf, MAX_LIST, MAX_TENSORS, property, toInteger } from './values.js';
+import { checkedLength, listOf, MAX_LIST, MAX_SHORT_LIST, MAX_TENSORS, property, toInteger } from './values.js';
 
 /** What a user's tensor came to. Rust checks that the shape fits the data. */
 export interface Found extends Data {
   readonly kind: Kind;
   readonly shape: number[];
 }
+
+/** Appends a list of integers: its length, and then its entries. */
+type ListReader = (numbers: Numbers, list: unknown) => void;
 
 type Properties = Readonly<Record<string, unknown>>;
 
@@ -26,40 +40,69 @@ const KIND_BY_NAME = new Map<unknown, Kind>([
   ...KINDS.map((kind): [string, Kind] => [kind.dtype, kind]),
 ]);
 
-/** Reads each property of `value` at most once. `readShape` reads its list of sizes. */
-export function findTensor(value: unknown, readShape: (list: unknown) => number[] = toIntegers): Found {
-  if (ArrayBuffer.isView(value)) {
-    const type = arrayType(value);
-    if (type) return { data: value as TypedArray, type, kind: type.kind, shape: [lengthOf(value as TypedArray)] };
+/**
+ * Appends a tensor: its dtype, its shape, and room for the length of its data. It reads each
+ * property of `value` at most once.
+ */
+function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader): Held {
+  const start = numbers.extend(1);
+  let type = ArrayBuffer.isView(value) ? arrayType(value) : undefined;
+  let data = value as TypedArray;
+  let declared: unknown;
+  if (type) {
+    numbers.push(1);
+    numbers.push(lengthOf(data));
+  } else {
+    if (typeof value !== 'object' || value === null) throw mismatch(value, FORMS);
+    data = (value as Properties).data as TypedArray;
+    type = arrayType(data);
+    if (!type) throw notData(value as Properties, data);
+    declared = pushLayout(numbers, value as Properties, data, pushShape);
   }
-  if (typeof value !== 'object' || value === null) throw mismatch(value, FORMS);
-  const object = value as Properties;
-  const data = object.data as TypedArray;
-  const type = arrayType(data);
-  if (!type) throw notData(object, data);
+  const kind = declaredKind(type, declared);
+  numbers.block[start] = kind.code;
+  return hold(data, type, kind, numbers.extend(1));
+}
 
-  let shapeName = 'shape';
-  let sizes = object.shape;
+/** Appends the shape that an object gives its data, and returns the dtype that it declares. */
+function pushLayout(numbers: Numbers, object: Properties, data: TypedArray, pushShape: ListReader): unknown {
+  const start = numbers.length;
+  const { shape } = object;
+  const sizes = shape === undefined ? object.dims : shape;
   if (sizes === undefined) {
-    shapeName = 'dims';
-    sizes = object.dims;
+    pushArray(numbers, imageShape(object, data));
+  } else {
+    try {
+      pushShape(numbers, sizes);
+    } catch (thrown) {
+      throw within(shape === undefined ? 'dims' : 'shape', thrown);
+    }
   }
-  const isImage = sizes === undefined;
-  const shape = isImage ? imageShape(object, { data, type }) : property(shapeName, readShape, sizes);
-  const { dtype, type: typeName, stride, strides } = object;
-  // Beside `shape`, a `type` that is no dtype may mean anything.
-  const declared = dtype ?? (!isImage && (shapeName === 'dims' || KIND_BY_NAME.has(typeName)) ? typeName : undefined);
+  const { dtype, type, stride, strides } = object;
   // In some libraries these are methods.
-  if (isList(stride)) checkRowMajor(shape, property('stride', readShape, stride), object.offset);
-  if (isList(strides)) checkRowMajor(shape, property('strides', readShape, strides), object.offset);
-  return { data, type, kind: declaredKind({ data, type }, declared), shape };
+  if (isList(stride)) checkRowMajor(numbers.listAt(start), readList('stride', pushShape, stride), object.offset);
+  if (isList(strides)) checkRowMajor(numbers.listAt(start), readList('strides', pushShape, strides), object.offset);
+  // Beside `shape`, a `type` that is no dtype may mean anything.
+  return dtype ?? (sizes !== undefined && (shape === undefined || KIND_BY_NAME.has(type)) ? type : undefined);
+}
+
+/** A tensor that is not one of a call's inputs. */
+export function findTensor(value: unknown, pushShape: ListReader = pushIntegers): Found {
+  const numbers = Numbers.take();
+  const { data, type, kind } = pushTensor(numbers, value, pushShape);
+  const shape = numbers.listAt(1);
+  numbers.release();
+  return { data, type, kind, shape };
 }
 
 const isList = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 /** The dtype that `name` declares for an array, or the array's own. */
-export function declaredKind({ type }: Data, name: unknown): Kind {
-  if (name === undefined || name === type.kind.dtype) return type.kind;
+export function declaredKind(type: ArrayType, name: unknown): Kind {
+  return name === undefined || name === type.kind.dtype ? type.kind : otherKind(type, name);
+}
+
+function otherKind(type: ArrayType, name: unknown): Kind {
   const kind = KIND_BY_NAME.get(name);
   if (kind && holds(type, kind)) return kind;
   const problem = kind
@@ -79,10 +122,10 @@ function notData(object: Properties, data: unknown): Refusal {
 }
 
 /** `[height, width, channels]` of `ImageData`, a `RawImage` or sharp's output. */
-function imageShape(object: Properties, { data, type }: Data): number[] {
+function imageShape(object: Properties, data: TypedArray): number[] {
   const { width, height, channels } = (object.info ?? object) as Properties;
   if (width === undefined && height === undefined) throw mismatch(object, FORMS);
-  if (type.kind !== KIND.uint8) throw within('data', mismatch(data, '8-bit pixels', 'INVALID_DTYPE'));
+  if (arrayType(data)?.kind !== KIND.uint8) throw within('data', mismatch(data, '8-bit pixels', 'INVALID_DTYPE'));
   const [rows, columns] = [property('height', toInteger, height), property('width', toInteger, width)];
   if (channels !== undefined) return [rows, columns, property('channels', toInteger, channels)];
   const length = lengthOf(data);
@@ -106,17 +149,34 @@ function checkRowMajor(shape: readonly number[], strides: readonly number[], off
 const INTEGERS = 'a list of integers';
 
 /** An array, a typed array or a one-axis tensor of integers, as numbers. */
-export function toIntegers(value: unknown): number[] {
-  return arrayOfIntegers(entriesOf(value));
+export function toIntegers(value: unknown, pushList: ListReader = pushIntegers): number[] {
+  const numbers = Numbers.take();
+  pushList(numbers, value);
+  const list = numbers.listAt(0);
+  numbers.release();
+  return list;
 }
+
+function readList(name: string, pushList: ListReader, value: unknown): number[] {
+  return property(name, (list) => toIntegers(list, pushList), value);
+}
+
+const pushIntegers: ListReader = (numbers, value) => pushEntries(numbers, entriesOf(value), MAX_SHORT_LIST);
+
+/** As {@link pushIntegers}, but for no tensor, so that one that is its own shape can't recurse. */
+const pushArray: ListReader = (numbers, value) => {
+  if (!Array.isArray(value) && !arrayType(value)) throw mismatch(value, INTEGERS);
+  pushEntries(numbers, value as ArrayLike<unknown>, MAX_SHORT_LIST);
+};
 
 /** The array behind a list of integers. Its entries are yet to be checked. */
 function entriesOf(value: unknown, call?: Call): ArrayLike<unknown> {
-  if (Array.isArray(value)) return value;
+  return Array.isArray(value) ? value : typedEntriesOf(value, call);
+}
+
+function typedEntriesOf(value: unknown, call: Call | undefined): ArrayLike<unknown> {
   if (!isList(value) || !(arrayType(value) || (value as Properties).data)) throw mismatch(value, INTEGERS);
-  // This tensor's own shape is a plain list, so that one that is its own shape can't recurse.
-  const found = findTensor(value, arrayOfIntegers);
-  const { data, kind, shape } = found;
+  const { data, type, kind, shape } = findTensor(value, pushArray);
   if (!kind.dtype.includes('int')) {
     throw new Refusal('INVALID_DTYPE', `is ${kind.dtype}; it must be ${INTEGERS}`, { dtype: kind.dtype });
   }
@@ -126,51 +186,29 @@ function entriesOf(value: unknown, call?: Call): ArrayLike<unknown> {
     const text = `has shape [${shape.slice(0, 32).join(', ')}] and ${length} elements; it must be ${INTEGERS}, with one axis`;
     throw new Refusal(shape.length === 1 ? 'INVALID_SHAPE' : 'INVALID_RANK', text, { shape });
   }
-  if (call) call.typedLists = [...(call.typedLists ?? []), hold(found, kind, 'the list')];
+  if (call) call.typedLists = [...(call.typedLists ?? []), measure(hold(data, type, kind), 'the list')];
   return viewAs(kind, data);
 }
 
-function arrayOfIntegers(value: unknown): number[] {
-  if (!Array.isArray(value) && !arrayType(value)) throw mismatch(value, INTEGERS);
-  const items = value as ArrayLike<unknown>;
-  const length = checkedLength(items);
-  return fillIntegers(new Array<number>(length), items);
-}
-
-function fillIntegers<List extends number[] | Float64Array>(list: List, items: ArrayLike<unknown>): List {
+function pushEntries(numbers: Numbers, items: ArrayLike<unknown>, max: number): void {
+  const length = checkedLength(items, max);
+  const start = numbers.extend(1 + length) + 1;
+  const { block } = numbers;
+  block[start - 1] = length;
   let index = 0;
   try {
-    for (; index < list.length; index++) list[index] = toInteger(items[index]);
+    for (; index < length; index++) block[start + index] = toInteger(items[index]);
   } catch (thrown) {
     throw within(index, thrown);
   }
-  return list;
 }
+
+export const integers: Reader = (call, value) => pushEntries(call.numbers, entriesOf(value, call), MAX_SHORT_LIST);
 
 /** Lengths, batch sizes or indices, of which there may be millions. */
-export const manyIntegers: Reader = (call, value) => {
-  const items = entriesOf(value, call);
-  const length = checkedLength(items, MAX_LIST);
-  // A typed array costs more to make than a few entries cost to copy.
-  if (length <= 64) pushList(call, fillIntegers(new Array<number>(length), items));
-  else call.addLongList(fillIntegers(new Float64Array(length), items));
-};
+export const manyIntegers: Reader = (call, value) => pushEntries(call.numbers, entriesOf(value, call), MAX_LIST);
 
-export function pushList(call: Call, list: readonly number[]): void {
-  call.numbers.push(list.length);
-  for (let index = 0; index < list.length; index++) call.numbers.push(list[index] as number);
-}
-
-/** Appends a tensor that has been found. `index` is its place in a list of inputs. */
-export function pushTensor(call: Call, found: Found, index?: number): void {
-  call.numbers.push(found.kind.code);
-  pushList(call, found.shape);
-  call.addInput(found, found.kind, index);
-}
-
-export const integers: Reader = (call, value) => pushList(call, arrayOfIntegers(entriesOf(value, call)));
-
-export const tensor: Reader = (call, value) => pushTensor(call, findTensor(value));
+export const tensor: Reader = (call, value) => call.addInput(pushTensor(call.numbers, value, pushIntegers));
 
 export const tensors: Reader = listOf('an array of tensors', tensor, MAX_TENSORS);
 

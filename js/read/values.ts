@@ -1,6 +1,6 @@
 /** Readers of numbers, words and options. They check types; Rust checks values. */
 
-import { DTYPES } from '../core/arrays.js';
+import { DTYPES, KINDS, type Kind } from '../core/arrays.js';
 import { Call, type Reader } from '../core/call.js';
 import { type ErrorCode, mismatch, Refusal, show, within } from '../error.js';
 
@@ -16,7 +16,10 @@ export const MAX_SHORT_LIST = 1024;
 export const ABSENT = Number.NaN;
 
 export function toInteger(value: unknown): number {
-  if (Number.isInteger(value)) return value as number;
+  return Number.isInteger(value) ? (value as number) : fromBigInt(value);
+}
+
+function fromBigInt(value: unknown): number {
   if (typeof value !== 'bigint') throw mismatch(value, 'an integer');
   // Past 2^53 this rounds, but such an integer is only ever clamped or refused.
   return Math.max(-Number.MAX_VALUE, Math.min(Number(value), Number.MAX_VALUE));
@@ -44,26 +47,32 @@ export const text: Reader = (call, value) => {
 /** A number, or a bigint as its high and low words, so that all 64 bits arrive. */
 export const scalar: Reader = (call, value) => {
   if (typeof value === 'bigint' && value >= -(2n ** 63n) && value < 2n ** 64n) {
-    call.numbers.push(Number(value >> 32n), Number(BigInt.asUintN(32, value)));
+    call.numbers.push(Number(value >> 32n));
+    call.numbers.push(Number(BigInt.asUintN(32, value)));
   } else if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') {
     // Just under -2^63, a bigint would round to a number that int64 holds.
     const nudge = typeof value === 'bigint' && Number(value) === -(2 ** 63) ? 2048 : 0;
-    call.numbers.push(ABSENT, Number(value) - nudge);
+    call.numbers.push(ABSENT);
+    call.numbers.push(Number(value) - nudge);
   } else {
     throw mismatch(value, 'a number, a bigint or a boolean');
   }
 };
 
 /** One of some words, as its place among them. Rust lists its choices in the same order. */
-export function choice(words: readonly string[], code?: ErrorCode): Reader {
-  return (call, value) => {
-    const index = words.indexOf(value as string);
-    if (index < 0) throw mismatch(value, `one of ${words.map(show).join(', ')}`, code);
-    call.numbers.push(index);
-  };
+export function choice(words: readonly string[]): Reader {
+  return (call, value) => call.numbers.push(placeAmong(words, value));
 }
 
-export const dtype: Reader = choice(DTYPES, 'INVALID_DTYPE');
+function placeAmong(words: readonly string[], value: unknown, code?: ErrorCode): number {
+  const index = words.indexOf(value as string);
+  if (index < 0) throw mismatch(value, `one of ${words.map(show).join(', ')}`, code);
+  return index;
+}
+
+export const toKind = (value: unknown): Kind => KINDS[placeAmong(DTYPES, value, 'INVALID_DTYPE')] as Kind;
+
+export const dtype: Reader = (call, value) => call.numbers.push(toKind(value).code);
 
 export function optional(reader: Reader): Reader {
   return (call, value) => {
@@ -88,14 +97,14 @@ export function or(fallback: unknown, reader: Reader): Reader {
 /** The length of an array, read once. */
 export function checkedLength(list: ArrayLike<unknown>, max: number = MAX_SHORT_LIST): number {
   const { length } = list;
-  if (!Number.isInteger(length) || length < 0) throw within('length', mismatch(length, 'a count'));
-  if (length > max)
-    throw new Refusal(
-      'TOO_LARGE',
-      `has ${length} entries; the most is ${max > MAX_SHORT_LIST ? max : 'about one for each axis'}`,
-      { length },
-    );
-  return length;
+  if (Number.isInteger(length) && length >= 0 && length <= max) return length;
+  throw badLength(length, max);
+}
+
+function badLength(length: number, max: number): Refusal {
+  if (!Number.isInteger(length) || length < 0) return within('length', mismatch(length, 'a count'));
+  const most = max > MAX_SHORT_LIST ? max : 'about one for each axis';
+  return new Refusal('TOO_LARGE', `has ${length} entries; the most is ${most}`, { length });
 }
 
 /** An array of anything. `reader` is also given each item's index. */
@@ -138,12 +147,19 @@ export function record(table: Record<string, Reader>): Reader {
 /** A {@link record} that may be left out. */
 export function options(table: Record<string, Reader>): Reader {
   const read = record(table);
-  let defaults: readonly number[] | undefined;
+  let defaults: Float64Array | undefined;
   return (call, value) => {
     if (value !== undefined && value !== null) return read(call, value);
-    defaults ??= new Call('').read('options', read, {}).numbers;
-    for (let index = 0; index < defaults.length; index++) call.numbers.push(defaults[index] as number);
+    defaults ??= numbersOf(read, {});
+    const start = call.numbers.extend(defaults.length);
+    const { block } = call.numbers;
+    for (let index = 0; index < defaults.length; index++) block[start + index] = defaults[index] as number;
   };
+}
+
+function numbersOf(reader: Reader, value: unknown): Float64Array {
+  const { block, length } = new Call('').read('', reader, value).numbers;
+  return block.slice(0, length);
 }
 
 /** Whether its properties are what it holds: an array, a `Map` or a promise would pass for empty. */

@@ -6,7 +6,7 @@
 use super::Caller;
 use crate::error::{Result, ensure};
 use crate::ops::{Parts, check_text_length};
-use crate::shape::{PerAxis, check_rank};
+use crate::shape::{MAX_RANK, check_rank};
 use crate::{DType, Layout, Scalar};
 
 /// The most entries in a list of bounds, axes or pads. No valid one comes near it.
@@ -24,8 +24,6 @@ impl Scratch {
         Self { block: [0.0; 1024], lists: [0; 4 * MAX_ENTRIES] }
     }
 }
-
-type TensorVisitor<'a> = dyn FnMut(Option<DType>, &[i64]) -> Result<()> + 'a;
 
 pub struct Args<'a> {
     pub caller: &'a Caller,
@@ -62,6 +60,11 @@ impl<'a> Args<'a> {
     /// Saturates, which only a bound that means "the end" or a size that is too large can notice.
     #[inline(never)]
     pub fn integer(&mut self) -> i64 {
+        self.next_integer()
+    }
+
+    #[inline(always)]
+    fn next_integer(&mut self) -> i64 {
         (self.next() as i64).max(-i64::MAX)
     }
 
@@ -121,7 +124,7 @@ impl<'a> Args<'a> {
     fn take(&mut self, count: usize) -> &'a [i64] {
         let (list, rest) = std::mem::take(&mut self.lists).split_at_mut(count);
         self.lists = rest;
-        list.iter_mut().for_each(|entry| *entry = self.integer());
+        list.iter_mut().for_each(|entry| *entry = self.next_integer());
         list
     }
 
@@ -140,7 +143,7 @@ impl<'a> Args<'a> {
 
     /// A list of any length, which is never held whole.
     pub fn long_list(&mut self) -> impl ExactSizeIterator<Item = i64> {
-        (0..self.integer() as usize).map(|_| self.integer())
+        LongList { left: self.integer() as usize, args: self }
     }
 
     pub fn shape(&mut self) -> Result<&'a [i64]> {
@@ -148,8 +151,9 @@ impl<'a> Args<'a> {
         Ok(self.take(rank))
     }
 
+    #[inline(always)]
     fn rank(&mut self) -> Result<usize> {
-        let rank = self.integer() as usize;
+        let rank = self.next_integer() as usize;
         check_rank(rank)?;
         Ok(rank)
     }
@@ -161,8 +165,9 @@ impl<'a> Args<'a> {
         self.filled(dtype, shape)
     }
 
+    #[inline(always)]
     fn filled<'b>(&mut self, dtype: DType, shape: &'b [i64]) -> Result<Layout<'b>> {
-        let (layout, length) = (Layout::new(dtype, shape)?, self.integer());
+        let (layout, length) = (Layout::new(dtype, shape)?, self.next_integer());
         ensure!(
             layout.numel() as i64 == length,
             InvalidShape,
@@ -175,28 +180,58 @@ impl<'a> Args<'a> {
     }
 
     /// Any number of tensors. One with no dtype is a list of token ids, and has only a length.
-    #[inline(never)]
-    pub fn each_tensor(&mut self, visit: &mut TensorVisitor) -> Result<()> {
-        let (mut shape, count) = (PerAxis::new(), self.integer());
+    #[inline(always)]
+    pub fn each_tensor(
+        &mut self,
+        count: usize,
+        mut visit: impl FnMut(Option<DType>, &[i64]) -> Result<()>,
+    ) -> Result<()> {
+        let mut sizes = [0; MAX_RANK];
         for item in 0..count {
-            let dtype = self.optional_choice(&DType::ALL);
+            let code = self.next();
+            let dtype = (!code.is_nan()).then(|| DType::ALL[code as usize]);
             let mut read = || {
-                let rank = if dtype.is_some() { self.rank()? } else { 1 };
-                shape.clear();
-                (0..rank).for_each(|_| shape.push(self.integer()));
-                if let Some(dtype) = dtype {
-                    self.filled(dtype, &shape)?;
+                let shape = &mut sizes[..if dtype.is_some() { self.rank()? } else { 1 }];
+                for size in &mut *shape {
+                    *size = self.next_integer();
                 }
-                visit(dtype, &shape)
+                if let Some(dtype) = dtype {
+                    self.filled(dtype, shape)?;
+                }
+                visit(dtype, shape)
             };
-            read().map_err(|error| if count > 1 { error.with("item", &item) } else { error })?;
+            read().map_err(|error| if count > 1 { error.with("item", &{ item }) } else { error })?;
         }
         Ok(())
     }
 
+    #[inline(never)]
     pub fn parts(&mut self, axis: i64) -> Result<Parts> {
-        let mut parts = Parts::new(axis);
-        self.each_tensor(&mut |dtype, shape| parts.push_shape(shape, dtype))?;
+        let count = self.integer() as usize;
+        let mut parts = Parts::with_capacity(axis, count);
+        self.each_tensor(count, |dtype, shape| parts.push_shape(shape, dtype))?;
         Ok(parts)
     }
 }
+
+/// A map over a range would do, but its `next` is not inlined, and costs three times as much.
+struct LongList<'a, 'b> {
+    args: &'a mut Args<'b>,
+    left: usize,
+}
+
+impl Iterator for LongList<'_, '_> {
+    type Item = i64;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<i64> {
+        self.left = self.left.checked_sub(1)?;
+        Some(self.args.next_integer())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for LongList<'_, '_> {}

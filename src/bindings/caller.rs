@@ -1,7 +1,7 @@
 //! What Rust may ask of the JavaScript wrapper. `js/core/crossing.ts` is the other side.
 
 use crate::stream::{Host, Transfer};
-use crate::{Error, Fact, Layout};
+use crate::{Error, Fact, Layout, MAX_RANK};
 use js_sys::{JsString, Number};
 use serde::ser::{Serialize, Serializer};
 use wasm_bindgen::prelude::*;
@@ -22,13 +22,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn allocate(this: &Caller, dtype: u8, shape: *const f64, rank: usize, numel: usize) -> i32;
 
-    /// Starts a list in the reply.
-    #[wasm_bindgen(method, js_name = replyList)]
-    fn reply_list(this: &Caller, length: usize);
-
-    /// Gives the next entries of that list.
     #[wasm_bindgen(method, js_name = replyNumbers)]
     fn reply_numbers(this: &Caller, numbers: *const f64, count: usize);
+
+    #[wasm_bindgen(method, js_name = replyIntegers)]
+    fn reply_integers(this: &Caller, integers: *const u32, count: usize);
+
+    #[wasm_bindgen(method, js_name = replyRepeats)]
+    fn reply_pairs(this: &Caller, pairs: *const [u32; 2], length: u32);
 
     #[wasm_bindgen(method, js_name = replyValue)]
     fn reply_value(this: &Caller, value: JsValue);
@@ -36,9 +37,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = carry)]
     fn carry_all(this: &Caller, window: *mut u8, transfers: *const Transfer, count: usize);
 
-    /// Whether the wrapper's last call like this one had the same arguments.
-    #[wasm_bindgen(method, js_name = isRepeat)]
-    pub fn is_repeat(this: &Caller) -> bool;
+    /// Where to keep a table, if the wrapper's last call like this one had the same arguments, or -1.
+    #[wasm_bindgen(method, js_name = tableSlot)]
+    pub fn table_slot(this: &Caller) -> i32;
 
     #[wasm_bindgen(method)]
     fn refuse(this: &Caller, code: &str, message: &str, details: JsValue);
@@ -47,26 +48,28 @@ extern "C" {
 impl Caller {
     /// Adds a result, and says whether it starts as zeros. `None` means that the caller could not.
     pub fn allocate_result(&self, layout: Layout) -> Option<bool> {
-        let mut shape = crate::shape::PerAxis::new();
-        layout.shape().iter().for_each(|&size| shape.push(size as f64));
-        let status = self.allocate(layout.dtype() as u8, shape.as_ptr(), shape.len(), layout.numel());
+        let mut shape = [0.0; MAX_RANK];
+        let rank = to_numbers(layout.shape(), &mut shape);
+        let status = self.allocate(layout.dtype() as u8, shape.as_ptr(), rank, layout.numel());
         (status >= 0).then_some(status == 1)
     }
 
-    /// Adds a list to the reply.
+    /// Adds a list with at most one entry for each axis to the reply.
     #[inline(never)]
-    pub fn reply(&self, numbers: &mut dyn ExactSizeIterator<Item = i64>) {
-        self.reply_list(numbers.len());
-        let mut block = [0.0; 128];
-        while numbers.len() > 0 {
-            let count = numbers.len().min(block.len());
-            block[..count].fill_with(|| numbers.next().unwrap_or(0) as f64);
-            self.reply_numbers(block.as_ptr(), count);
-        }
+    pub fn reply_slice(&self, sizes: &[i64]) {
+        let mut numbers = [0.0; MAX_RANK];
+        let count = to_numbers(sizes, &mut numbers);
+        self.reply_numbers(numbers.as_ptr(), count);
     }
 
-    pub fn reply_slice(&self, numbers: &[i64]) {
-        self.reply(&mut numbers.iter().copied());
+    /// Adds a list of any length, whose entries are under 2^31.
+    pub fn reply_list(&self, list: &[u32]) {
+        self.reply_integers(list.as_ptr(), list.len());
+    }
+
+    /// Adds a list from pairs: an entry, and the index up to which it repeats.
+    pub fn reply_repeats(&self, pairs: &[[u32; 2]]) {
+        self.reply_pairs(pairs.as_ptr(), pairs.last().map_or(0, |[_, end]| *end));
     }
 
     /// Adds anything else to the reply.
@@ -87,6 +90,12 @@ impl Host for &Caller {
     fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]) {
         self.carry_all(window.as_mut_ptr(), transfers.as_ptr(), transfers.len());
     }
+}
+
+#[inline(always)]
+fn to_numbers(sizes: &[i64], numbers: &mut [f64; MAX_RANK]) -> usize {
+    numbers[..sizes.len()].iter_mut().zip(sizes).for_each(|(number, &size)| *number = size as f64);
+    sizes.len()
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

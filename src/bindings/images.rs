@@ -80,8 +80,8 @@ exports! {
     fn imageToTensor(args) {
         let mut room = Channels::default();
         let options = options(args, &mut room)?;
-        let mut images = Vec::new();
-        args.each_tensor(&mut |dtype, shape| {
+        let (mut images, count) = (Vec::new(), args.integer() as usize);
+        args.each_tensor(count, |dtype, shape| {
             // The wrapper sends no token lists here, so each has a dtype.
             ImageSize::of(Layout::new(dtype.unwrap_or(DType::Bool), shape)?).map(|image| images.push(image))
         })?;

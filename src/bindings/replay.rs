@@ -1,64 +1,87 @@
-//! Repeats a tiny call from its [`gather`] table. `js/core/replay.ts` keeps the tables.
+//! Repeats a tiny call from its [`gather`] table. `js/core/replay.ts` knows which call a table is for.
 //!
-//! The window then holds, in order: the table, the fill, the input and the result.
+//! The window then holds, in order: the fill, the input and the result.
 
 use super::{Caller, WINDOW, execute};
 use crate::Op;
+use crate::dtype::Element;
 use crate::error::Result;
 use crate::kernels::{Places, RowTable, copy_by_table};
 use crate::moves::Moves;
 use crate::plan::gather::{INPUT, gather};
+use std::cell::RefCell;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+/// As many as the wrapper has.
+const SLOTS: usize = 64;
 /// The most elements in a result that is worth a table.
 const MAX_ELEMENTS: usize = 1024;
 /// The largest input that is cheap to carry in whole.
 const MAX_INPUT_BYTES: usize = 8192;
-const TABLE_BYTES: usize = 4 * MAX_ELEMENTS;
-/// From the end of the table.
 const RESULT: usize = INPUT + MAX_INPUT_BYTES;
 
-/// As [`execute`]. If the wrapper has seen this call before, it is also given the table to repeat it by.
+struct Table {
+    places: Places,
+    fill: Element,
+    width: usize,
+}
+
+thread_local! {
+    /// By the wrapper's slot.
+    static TABLES: RefCell<Vec<Table>> = const { RefCell::new(Vec::new()) };
+}
+
+/// As [`execute`]. If the wrapper has seen this call before, a table is kept to repeat it by.
 pub fn execute_repeatable(caller: &Caller, op: &(impl Op + Moves)) -> Result<()> {
-    if caller.is_repeat() {
-        reply_table(caller, op, op)?;
+    if let Ok(slot) = caller.table_slot().try_into() {
+        keep_table(caller, slot, op, op)?;
     }
     execute(caller, op)
 }
 
+/// Replies with the addresses of the input and the result, if the call is small enough.
 #[inline(never)]
-fn reply_table(caller: &Caller, op: &dyn Op, work: &dyn Moves) -> Result<()> {
+fn keep_table(caller: &Caller, slot: usize, op: &dyn Op, work: &dyn Moves) -> Result<()> {
     op.results(&mut |result| {
         if (1..=MAX_ELEMENTS).contains(&result.numel()) && op.input_bytes(0) <= Some(MAX_INPUT_BYTES) {
-            let mut table = gather(work, result);
-            let fill = WINDOW.with_borrow(|window| window.0.as_ptr().expose_provenance()) + TABLE_BYTES;
-            // The table ends where the fill starts, so that one copy brings both.
-            let addresses = [fill - 4 * result.numel(), fill + INPUT, fill + RESULT];
-            caller.reply(&mut addresses.iter().map(|&address| address as i64));
-            table.offsets.extend_from_slice(&[table.fill as u32, (table.fill >> 32) as u32]);
-            caller.reply(&mut table.offsets.iter().map(|&word| word.into()));
+            let table = gather(work, result);
+            TABLES.with_borrow_mut(|tables| {
+                // All at once, so that memory stays level from then on.
+                tables.resize_with(SLOTS, || Table {
+                    places: Places::with_capacity(MAX_ELEMENTS),
+                    fill: 0,
+                    width: 0,
+                });
+                let kept = &mut tables[slot];
+                kept.places.set(table.offsets.len(), |index| table.offsets[index]);
+                (kept.fill, kept.width) = (table.fill, result.dtype().width());
+            });
+            let window = WINDOW.with_borrow(|window| window.0.as_ptr().expose_provenance());
+            caller.reply_list(&[(window + INPUT) as u32, (window + RESULT) as u32]);
         }
         Ok(())
     })
 }
 
-/// Gathers `count` elements of `width` bytes, once the wrapper has put the table and the input in place.
+/// Gathers a result by the table in `slot`, once the wrapper has put the input in place.
 #[wasm_bindgen]
-pub fn replay(count: usize, width: usize) {
-    WINDOW.with_borrow_mut(|window| {
-        let (table, data) = window.0.split_at_mut(TABLE_BYTES);
-        let places = Places::new(bytemuck::cast_slice(&table[TABLE_BYTES - 4 * count..]));
-        copy_by_table(
-            data,
-            &RowTable {
-                places,
-                first: 0,
-                step_stride: 0,
-                steps: 1,
-                row: width,
-                packed: RESULT,
-                gather: true,
-            },
-        );
+pub fn replay(slot: usize) {
+    TABLES.with_borrow(|tables| {
+        let Table { ref places, fill, width } = tables[slot];
+        let count = places.offsets().len();
+        let rows = RowTable {
+            places,
+            count,
+            first: 0,
+            step_stride: 0,
+            steps: 1,
+            row: width,
+            packed: RESULT,
+            gather: true,
+        };
+        WINDOW.with_borrow_mut(|window| {
+            window.0[..INPUT].copy_from_slice(&fill.to_le_bytes());
+            copy_by_table(&mut window.0, &rows);
+        });
     });
 }

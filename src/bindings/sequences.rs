@@ -11,14 +11,10 @@ use crate::ops::{
 
 const SIDES: [Side; 2] = [Side::Right, Side::Left];
 
-fn reply_list(args: &Args, list: &[u32]) {
-    args.caller.reply(&mut list.iter().map(|&entry| entry.into()));
-}
-
 fn pack(args: &mut Args, op: &Pack) -> Result<()> {
-    args.caller.reply(&mut op.batch_sizes().map(i64::from));
+    args.caller.reply_repeats(&op.bands());
     for indices in [op.sorted_indices(), op.unsorted_indices()].into_iter().flatten() {
-        reply_list(args, indices);
+        args.caller.reply_list(indices);
     }
     execute(args.caller, op)
 }
@@ -50,7 +46,7 @@ exports! {
         let packed = packed(args)?;
         let options = UnpackOptions { batch_first: args.flag(), padding_value: args.scalar(), total_length: args.optional() };
         let op = Unpack::padded(packed, &options)?;
-        reply_list(args, op.lengths());
+        args.caller.reply_list(op.lengths());
         execute(args.caller, &op)
     }
 
@@ -82,9 +78,9 @@ exports! {
             mask_dtype: args.dtype(),
         };
         let op = PadBatch::converting(args.parts(axis)?, dtype, &options)?;
-        args.caller.reply(&mut op.lengths());
+        args.caller.reply_list(&op.kept);
         // Only JavaScript can read its arrays, so it is told where their values go.
-        args.caller.reply_slice(&op.conversions());
+        args.caller.reply_list(&op.conversions());
         execute(args.caller, &op)
     }
 }

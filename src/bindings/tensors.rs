@@ -119,7 +119,7 @@ exports! {
         let dtype = args.dtype();
         // The wrapper knows where the value came from, and puts that before the message.
         let element = args.scalar().encode(dtype, "")?;
-        args.caller.reply(&mut element.to_le_bytes()[..dtype.width()].iter().map(|&byte| byte.into()));
+        args.caller.reply_list(&element.to_le_bytes().map(u32::from)[..dtype.width()]);
         Ok(())
     }
 }

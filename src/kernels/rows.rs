@@ -41,11 +41,11 @@ struct Tabled<'a, const GATHER: bool>(*mut u8, &'a RowTable<'a>);
 impl<const GATHER: bool> Runs for Tabled<'_, GATHER> {
     #[inline(always)]
     fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
-        let Self(base, &RowTable { places, row, steps, first, step_stride, packed, .. }) = self;
-        let mut packed = base.wrapping_add(packed);
+        let Self(base, &RowTable { places, count, row, steps, first, step_stride, packed, .. }) = self;
+        let (mut packed, offsets) = (base.wrapping_add(packed), &places.offsets[..count]);
         for step in 0..steps {
             let line = base.wrapping_add(first + step * step_stride);
-            for &place in places.offsets {
+            for &place in offsets {
                 let spread = line.wrapping_add(place as usize);
                 if GATHER {
                     visit(spread, packed)
@@ -171,27 +171,41 @@ pub(super) unsafe fn fill(src: *const u8, dst: *mut u8, width: usize, bytes: usi
 }
 
 /// Offsets in bytes, and a bound on them that is found once for many copies.
-#[derive(Clone, Copy)]
-pub struct Places<'a> {
-    offsets: &'a [u32],
+#[derive(Default)]
+pub struct Places {
+    offsets: Vec<u32>,
     bound: u32,
 }
 
-impl<'a> Places<'a> {
-    #[inline]
-    pub fn new(offsets: &'a [u32]) -> Self {
-        Self { offsets, bound: offsets.iter().fold(0, |bound, &offset| bound.max(offset)) }
+impl Places {
+    #[cfg(target_arch = "wasm32")]
+    pub fn with_capacity(count: usize) -> Self {
+        Self { offsets: Vec::with_capacity(count), bound: 0 }
     }
 
-    pub fn first(self, count: usize) -> Self {
-        Self { offsets: &self.offsets[..count], ..self }
+    /// Replaces the offsets with `offset(0)` to `offset(count - 1)`.
+    #[inline(always)]
+    pub fn set(&mut self, count: usize, offset: impl Fn(usize) -> u32) {
+        self.offsets.resize(count, 0);
+        let mut bound = 0;
+        for (index, place) in self.offsets.iter_mut().enumerate() {
+            *place = offset(index);
+            bound = bound.max(*place);
+        }
+        self.bound = bound;
+    }
+
+    pub fn offsets(&self) -> &[u32] {
+        &self.offsets
     }
 }
 
 /// Rows of sequences: packed one after another, and spread wherever a table says. All in bytes.
 pub struct RowTable<'a> {
     /// Where each sequence is spread, from `first`.
-    pub places: Places<'a>,
+    pub places: &'a Places,
+    /// How many of the places are used.
+    pub count: usize,
     pub first: usize,
     pub step_stride: usize,
     pub steps: usize,
@@ -205,12 +219,12 @@ pub struct RowTable<'a> {
 /// Copies each row of `table`, step by step.
 #[inline(never)]
 pub fn copy_by_table(buffer: &mut [u8], table: &RowTable) {
-    let RowTable { places, first, step_stride, steps, row, packed, .. } = *table;
+    let RowTable { places, count, first, step_stride, steps, row, packed, .. } = *table;
     let spread_end = first as u64
         + steps.saturating_sub(1) as u64 * step_stride as u64
         + u64::from(places.bound)
         + row as u64;
-    let packed_end = packed as u64 + steps as u64 * places.offsets.len() as u64 * row as u64;
+    let packed_end = packed as u64 + steps as u64 * count as u64 * row as u64;
     assert!(spread_end.max(packed_end) <= buffer.len() as u64);
     let base = buffer.as_mut_ptr();
     // SAFETY: the furthest row on each side ends within `buffer` (checked above).

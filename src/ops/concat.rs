@@ -1,10 +1,11 @@
-//! `numpy.concatenate`: a move for each input.
+//! `numpy.concatenate`: one move from the joined inputs, or else a move for each.
 
 use super::Parts;
 use crate::error::Result;
-use crate::moves::{Move, Moves, Source, Span, Tile};
-use crate::op::moving_op;
+use crate::moves::{Item, Joined, Move, Moves, Source, Span, Tile, runs};
 use crate::shape::{OwnedLayout, PerAxis};
+use crate::stream::Stream;
+use crate::{Layout, Op};
 
 /// Joins tensors along the axis that they differ on.
 #[derive(Debug)]
@@ -14,8 +15,6 @@ pub struct Concat {
     ends: Vec<i64>,
     result: OwnedLayout,
 }
-
-moving_op!(Concat, |op, index| op.parts.bytes(index));
 
 impl Concat {
     /// Joins `parts` in order.
@@ -32,6 +31,38 @@ impl Concat {
         let mut shape = parts.shape.clone();
         shape[parts.axis()] = end;
         Ok(Self { result: OwnedLayout::new(dtype, shape)?, ends, parts })
+    }
+}
+
+impl Op for Concat {
+    fn input_bytes(&self, index: usize) -> Option<usize> {
+        self.parts.bytes(index)
+    }
+
+    fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
+        visit(self.result.get())
+    }
+
+    fn run(&self, stream: &mut Stream) {
+        let (result, sizes) = (self.result.get(), &self.parts.sizes);
+        if result.numel() == 0 {
+            return;
+        }
+        let (outer, inner) = self.parts.outer_and_inner();
+        let spans = if outer == 1 {
+            runs(1, 1, result.numel() as i64, false)
+        } else if sizes.iter().all(|&size| size == sizes[0]) {
+            runs(sizes.len() as i64, outer, sizes[0] * inner, true)
+        } else {
+            return stream.write(0, result, self);
+        };
+        let item = |(&size, &end): (&i64, &i64)| Item {
+            start: ((end - size) * outer * inner) as u32,
+            len: (size * outer * inner) as u32,
+            skip: 0,
+        };
+        let items = sizes.iter().zip(&self.ends).map(item).collect();
+        stream.write_from_list(Joined { items, fill: None }, result.dtype(), &spans);
     }
 }
 

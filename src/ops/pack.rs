@@ -101,15 +101,24 @@ impl Pack {
 
     /// How many sequences have each step.
     pub fn batch_sizes(&self) -> impl ExactSizeIterator<Item = u32> {
-        let length =
-            |rank: usize| self.lengths[self.sorted_indices().map_or(rank, |order| order[rank] as usize)];
-        let mut live = self.lengths.len();
-        (0..length(0)).map(move |step| {
-            while length(live - 1) <= step {
-                live -= 1;
-            }
-            live as u32
+        let (bands, mut band) = (self.bands(), 0);
+        (0..bands[bands.len() - 1][1]).map(move |step| {
+            band += usize::from(step == bands[band][1]);
+            bands[band][0]
         })
+    }
+
+    /// Each batch size, with the step that it lasts until.
+    pub(crate) fn bands(&self) -> Vec<[u32; 2]> {
+        let (order, mut bands, mut end) = (self.sorted_indices(), Vec::new(), 0);
+        for rank in (0..self.lengths.len()).rev() {
+            let length = self.lengths[order.map_or(rank, |order| order[rank] as usize)];
+            if length > end {
+                end = length;
+                bands.push([rank as u32 + 1, end]);
+            }
+        }
+        bands
     }
 
     /// The sequence at each place of a step, or `None` under `enforce_sorted`.

@@ -5,7 +5,6 @@ use super::pad_to::round_up;
 use super::stack::{Side, Stack};
 use crate::dtype::Element;
 use crate::error::{Result, ensure};
-use crate::moves::{Move, Moves, Source, Span, Tile};
 use crate::shape::OwnedLayout;
 use crate::stream::Stream;
 use crate::{DType, Layout, Op, Scalar};
@@ -51,6 +50,8 @@ pub struct PadBatch {
     mask: OwnedLayout,
     /// 1, in the mask's dtype.
     one: Element,
+    /// Each sequence's length, after cutting. The mask has a row as long, so it is under 2^31.
+    pub(crate) kept: Vec<u32>,
 }
 
 impl PadBatch {
@@ -82,6 +83,7 @@ impl PadBatch {
         }
         let length = padded_length(&parts.sizes, options)?;
         let mask = OwnedLayout::new(options.mask_dtype, vec![parts.sizes.len() as i64, length])?;
+        let kept = parts.sizes.iter().map(|&size| size.min(length) as u32).collect();
         let stack = Stack {
             parts,
             dtype,
@@ -95,43 +97,52 @@ impl PadBatch {
             padded: stack.layout()?,
             stack,
             mask,
+            kept,
             one: Scalar::Int(1).encode(options.mask_dtype, "mask")?,
         })
     }
 
     /// Each sequence's length, after cutting.
     pub fn lengths(&self) -> impl ExactSizeIterator<Item = i64> {
-        self.stack.parts.sizes.iter().map(|&size| size.min(self.stack.length))
+        self.kept.iter().map(|&length| length.into())
     }
 
-    /// Where the caller must convert parts to, in elements.
+    /// Where the caller must convert parts to, in elements. It finds zeros there.
     ///
     /// A part is rows, one for each index of the axes before the padded one. The list starts with the
     /// rows in a part and the length of one in the batch. Then it has, for each part that needs it,
     /// its index, the length of its own rows, and the source, destination and length of the first run.
     #[cfg(any(test, target_arch = "wasm32"))]
-    pub(crate) fn conversions(&self) -> Vec<i64> {
-        let (Stack { parts, dtype, length, .. }, padded) = (&self.stack, self.padded.get());
-        if padded.numel() == 0 {
+    pub(crate) fn conversions(&self) -> Vec<u32> {
+        let Stack { parts, dtype, length, .. } = &self.stack;
+        if self.padded.get().numel() == 0 || parts.dtypes.iter().all(|&own| own == Some(*dtype)) {
             return Vec::new();
         }
-        let rows: i64 = parts.shape[..parts.axis()].iter().product();
-        let inner = parts.row() / rows;
-        let mut list = vec![rows, length * inner];
-        for (index, &size) in
-            parts.sizes.iter().enumerate().filter(|&(index, _)| parts.dtypes[index] != Some(*dtype))
-        {
-            let ([data, _], skipped) = (self.stack.ranges(index), self.stack.skipped(index));
-            let dst = index as i64 * rows * length + data.start;
-            list.extend_from_slice(&[
-                index as i64,
-                size * inner,
-                skipped * inner,
-                dst * inner,
-                (data.end - data.start) * inner,
-            ]);
+        let (rows, inner) = parts.outer_and_inner();
+        let mut list = Vec::with_capacity(2 + 5 * parts.sizes.len());
+        list.extend([rows as u32, (length * inner) as u32]);
+        for (index, item) in self.stack.items().into_iter().enumerate() {
+            if parts.dtypes[index] != Some(*dtype) {
+                list.extend([
+                    index as u32,
+                    (parts.sizes[index] * inner) as u32,
+                    item.skip,
+                    item.start,
+                    item.len,
+                ]);
+            }
         }
         list
+    }
+
+    /// Writes a result that has `data` over each sequence, and `padding` around it.
+    fn write_mask(&self, stream: &mut Stream, result: usize, layout: Layout, [data, padding]: [Element; 2]) {
+        if self.stack.padding_side == Side::Right {
+            stream.write_mask(result, layout, [data, padding], &self.kept);
+        } else {
+            let starts: Vec<_> = self.kept.iter().map(|&kept| self.stack.length as u32 - kept).collect();
+            stream.write_mask(result, layout, [padding, data], &starts);
+        }
     }
 }
 
@@ -156,24 +167,6 @@ fn padded_length(sizes: &[i64], options: &PadBatchOptions) -> Result<i64> {
     Ok(length)
 }
 
-/// The moves of the mask.
-impl Moves for PadBatch {
-    fn sample(&self, items: usize) -> Option<(usize, i64)> {
-        self.stack.sample(items)
-    }
-
-    fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move)) {
-        for index in tile[0].clone() {
-            for (range, element) in self.stack.ranges(index as usize).into_iter().zip([self.one, 0]) {
-                emit(Move {
-                    source: Source::Fill(element),
-                    spans: &[Span::over(index..index + 1), Span::over(range)],
-                });
-            }
-        }
-    }
-}
-
 impl Op for PadBatch {
     fn input_bytes(&self, index: usize) -> Option<usize> {
         self.stack.parts.bytes(index)
@@ -186,14 +179,12 @@ impl Op for PadBatch {
 
     fn run(&self, stream: &mut Stream) {
         let padded = self.padded.get();
-        if self.stack.parts.dtypes.contains(&Some(padded.dtype())) {
-            stream.write(0, padded, &self.stack);
+        if padded.shape().len() == 2 && !self.stack.parts.dtypes.contains(&Some(padded.dtype())) {
+            self.write_mask(stream, 0, padded, [0, self.stack.fill]);
         } else {
-            // Every sequence will be converted over it, so one fill serves for all of their padding.
-            let spans: Vec<_> = padded.shape().iter().map(|&size| Span::over(0..size)).collect();
-            stream.write(0, padded, &Move { source: Source::Fill(self.stack.fill), spans: &spans });
+            self.stack.write(stream, padded);
         }
-        stream.write(1, self.mask.get(), self);
+        self.write_mask(stream, 1, self.mask.get(), [self.one, 0]);
     }
 }
 

@@ -1,11 +1,11 @@
 //! `pad_sequence` and `unpad_sequence` of `torch.nn.utils.rnn`.
 
 use super::Parts;
-use super::sequences::{MAX_RESULTS, PaddedBatch, check_count, sequence_dtype};
+use super::sequences::{MAX_RESULTS, PaddedBatch, check_count, sequence_dtype, visit_sequences};
 use super::stack::{Side, Stack};
 use crate::error::{Result, ensure};
-use crate::moves::{Move, Source, Span};
-use crate::shape::{OwnedLayout, PerAxis};
+use crate::moves::{Item, Joined, Move, Source, Span, runs};
+use crate::shape::OwnedLayout;
 use crate::stream::Stream;
 use crate::{DType, Layout, Op, Scalar};
 
@@ -57,12 +57,12 @@ impl Op for PadSequence {
     }
 
     fn run(&self, stream: &mut Stream) {
-        stream.write(0, self.result.get(), &self.stack);
+        self.stack.write(stream, self.result.get());
     }
 }
 
-/// Takes a sequence's index, its layout, and the spans that read it.
-type SequenceVisitor<'a> = dyn FnMut(usize, Layout, &[Span]) -> Result<()> + 'a;
+/// A time-first batch is turned whole, padding and all, unless it is this many times its sequences.
+const MAX_PADDING: i64 = 8;
 
 /// Cuts each sequence out of a padded batch. There is a result for each.
 #[derive(Debug)]
@@ -70,9 +70,9 @@ pub struct UnpadSequence {
     input_bytes: usize,
     dtype: DType,
     lengths: Vec<i64>,
-    /// Reads the first sequence, padding and all.
-    spans: Vec<Span>,
-    sequence_stride: i64,
+    /// The shape of a sequence with all of its padding.
+    shape: Vec<i64>,
+    batch_first: bool,
 }
 
 impl UnpadSequence {
@@ -98,24 +98,8 @@ impl UnpadSequence {
             );
             batch.check_length(index, length)?;
         }
-        let mut spans: Vec<_> = padded
-            .shape()
-            .iter()
-            .zip(padded.strides())
-            .map(|(&len, stride)| Span::whole(len, stride))
-            .collect();
-        let sequence_stride = spans.remove(1 - batch.time_axis).stride;
-        Ok(Self { input_bytes: padded.bytes(), dtype: padded.dtype(), lengths, spans, sequence_stride })
-    }
-
-    fn each(&self, visit: &mut SequenceVisitor) -> Result<()> {
-        let mut spans: PerAxis<Span> = self.spans.iter().copied().collect();
-        let mut shape: PerAxis<i64> = spans.iter().map(|span| span.len).collect();
-        for (index, &length) in self.lengths.iter().enumerate() {
-            (shape[0], spans[0].len) = (length, length);
-            visit(index, Layout::new(self.dtype, &shape)?, &spans)?;
-        }
-        Ok(())
+        let shape = batch.rows(batch.steps());
+        Ok(Self { input_bytes: padded.bytes(), dtype: padded.dtype(), lengths, shape, batch_first })
     }
 }
 
@@ -125,15 +109,33 @@ impl Op for UnpadSequence {
     }
 
     fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
-        self.each(&mut |_, layout, _| visit(layout))
+        visit_sequences(self.dtype, &self.shape, &mut self.lengths.iter().copied(), visit)
     }
 
     fn run(&self, stream: &mut Stream) {
-        let written = self.each(&mut |index, layout, spans| {
-            let source = Source::Input { index: 0, offset: index as i64 * self.sequence_stride };
+        if self.input_bytes == 0 {
+            return;
+        }
+        let (batch, row) = (self.lengths.len() as i64, self.shape[1..].iter().product::<i64>());
+        let steps =
+            if self.batch_first { self.shape[0] } else { self.lengths.iter().copied().fold(0, i64::max) };
+        if self.batch_first || batch * steps <= MAX_PADDING * self.lengths.iter().sum::<i64>() {
+            let item = |(index, &length): (usize, &i64)| Item {
+                start: (index as i64 * steps * row) as u32,
+                len: (length * row) as u32,
+                skip: 0,
+            };
+            let list = Joined { items: self.lengths.iter().enumerate().map(item).collect(), fill: None };
+            let spans =
+                if self.batch_first { runs(batch, steps, row, false) } else { runs(steps, batch, row, true) };
+            return stream.write_to_list(list, self.dtype, &spans);
+        }
+        for (index, &length) in self.lengths.iter().enumerate() {
+            let source = Source::Input { index: 0, offset: index as i64 * row };
+            let spans = &[Span::whole(length, batch * row), Span::whole(row, 1)];
+            let shape = [length, row];
+            let layout = Layout::new(self.dtype, &shape).expect("a sequence is no larger than its batch");
             stream.write(index, layout, &Move { source, spans });
-            Ok(())
-        });
-        debug_assert!(written.is_ok(), "a sequence is no larger than its batch");
+        }
     }
 }

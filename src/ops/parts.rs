@@ -20,7 +20,11 @@ pub struct Parts {
 impl Parts {
     /// An empty list of tensors that may differ along `axis`. Sequences differ along axis 0.
     pub fn new(axis: i64) -> Self {
-        Self { shape: Vec::new(), axis, sizes: Vec::new(), dtypes: Vec::new() }
+        Self::with_capacity(axis, 0)
+    }
+
+    pub(crate) fn with_capacity(axis: i64, count: usize) -> Self {
+        Self { shape: Vec::new(), axis, sizes: Vec::with_capacity(count), dtypes: Vec::with_capacity(count) }
     }
 
     /// Adds the next input.
@@ -31,6 +35,7 @@ impl Parts {
         self.push_shape(part.shape(), Some(part.dtype()))
     }
 
+    #[inline(always)]
     pub(crate) fn push_shape(&mut self, shape: &[i64], dtype: Option<DType>) -> Result<()> {
         if self.sizes.is_empty() {
             self.axis = resolve_axis(self.axis, shape.len())? as i64;
@@ -77,6 +82,12 @@ impl Parts {
     pub(super) fn row(&self) -> i64 {
         let others = self.shape.iter().enumerate().filter(|&(axis, _)| axis != self.axis());
         others.fold(1, |row, (_, &size)| (row as f64 * size as f64) as i64)
+    }
+
+    /// The elements outside the axis, and inside it. A part's other axes must have elements.
+    pub(super) fn outer_and_inner(&self) -> (i64, i64) {
+        let outer = self.shape[..self.axis()].iter().product();
+        (outer, self.row() / outer)
     }
 
     pub(super) fn bytes(&self, index: usize) -> Option<usize> {

@@ -27,6 +27,21 @@ pub(super) fn sequence_dtype(sequences: &Parts) -> Result<DType> {
     Ok(dtype)
 }
 
+/// Visits the layout that `shape` has with each of `lengths` along its first axis.
+pub(super) fn visit_sequences(
+    dtype: DType,
+    shape: &[i64],
+    lengths: &mut dyn Iterator<Item = i64>,
+    visit: &mut dyn FnMut(Layout) -> Result<()>,
+) -> Result<()> {
+    let mut shape = shape.to_vec();
+    for length in lengths {
+        shape[0] = length;
+        visit(Layout::new(dtype, &shape)?)?;
+    }
+    Ok(())
+}
+
 /// A padded batch, with one length for each of its sequences.
 pub(super) struct PaddedBatch<'a> {
     shape: &'a [i64],

@@ -1,11 +1,12 @@
 //! The moves that stack sequences along a new batch axis, each cut or padded to one length.
 
 use super::Parts;
-use crate::DType;
 use crate::dtype::Element;
 use crate::error::Result;
-use crate::moves::{Move, Moves, Source, Span, Tile};
+use crate::moves::{Item, Joined, Move, Moves, Source, Span, Tile, runs};
 use crate::shape::{OwnedLayout, PerAxis};
+use crate::stream::Stream;
+use crate::{DType, Layout};
 use std::ops::Range;
 
 /// One end of a sequence.
@@ -39,7 +40,8 @@ impl Stack {
     }
 
     /// Where one sequence's data lies along the padded axis, and where its padding does.
-    pub fn ranges(&self, index: usize) -> [Range<i64>; 2] {
+    #[inline(always)]
+    fn ranges(&self, index: usize) -> [Range<i64>; 2] {
         let kept = self.parts.sizes[index].min(self.length);
         match self.padding_side {
             Side::Right => [0..kept, kept..self.length],
@@ -48,8 +50,38 @@ impl Stack {
     }
 
     /// How much of one sequence is cut from its start.
-    pub fn skipped(&self, index: usize) -> i64 {
+    #[inline(always)]
+    fn skipped(&self, index: usize) -> i64 {
         if self.cut_side == Side::Left { (self.parts.sizes[index] - self.length).max(0) } else { 0 }
+    }
+
+    /// Each sequence's first run in the batch, were it batch first. The batch must have elements.
+    pub fn items(&self) -> Vec<Item> {
+        let (outer, inner) = self.parts.outer_and_inner();
+        let item = |index: usize| {
+            let [data, _] = self.ranges(index);
+            Item {
+                start: ((index as i64 * outer * self.length + data.start) * inner) as u32,
+                len: ((data.end - data.start) * inner) as u32,
+                skip: (self.skipped(index) * inner) as u32,
+            }
+        };
+        (0..self.parts.sizes.len()).map(item).collect()
+    }
+
+    /// Writes the batch as result 0.
+    pub fn write(&self, stream: &mut Stream, result: Layout) {
+        let Parts { sizes, dtypes, .. } = &self.parts;
+        if result.numel() == 0 {
+            return;
+        }
+        let (outer, inner) = self.parts.outer_and_inner();
+        if outer > 1 || dtypes.iter().any(|&dtype| dtype != Some(self.dtype)) {
+            return stream.write(0, result, self);
+        }
+        let fill = sizes.iter().any(|&size| size < self.length).then_some(self.fill);
+        let spans = runs(sizes.len() as i64, self.length, inner, self.batch_axis == 1);
+        stream.write_from_list(Joined { items: self.items(), fill }, self.dtype, &spans);
     }
 }
 
@@ -66,12 +98,12 @@ impl Moves for Stack {
             let [data, padding] = self.ranges(index);
             self.parts.read(index, &mut spans, Some(self.batch_axis));
             let stride = spans[axis].stride;
-            // A part of another dtype gets the fill too, for its owner to convert over.
+            // A part of another dtype gets zeros, for its owner to convert over.
             let readable = self.parts.dtypes[index] == Some(self.dtype);
             let source = if readable {
                 Source::Input { index, offset: self.skipped(index) * stride }
             } else {
-                Source::Fill(self.fill)
+                Source::Fill(0)
             };
             spans[self.batch_axis] = Span::over(place..place + 1);
             spans[axis] = Span { stride, ..Span::over(data) };

@@ -1,6 +1,6 @@
 //! `pad_packed_sequence` and `unpack_sequence` of `torch.nn.utils.rnn`, and the checks on a pack.
 
-use super::sequences::{MAX_LIST, MAX_RESULTS, check_count};
+use super::sequences::{MAX_LIST, MAX_RESULTS, check_count, visit_sequences};
 use crate::error::{Result, ensure};
 use crate::moves::{Direction, RaggedMove, Spread};
 use crate::shape::OwnedLayout;
@@ -215,11 +215,12 @@ impl Op for Unpack {
             return visit(padded.get());
         }
         let data = self.packed.data.get();
-        let mut shape = data.shape().to_vec();
-        self.lengths().iter().try_for_each(|&length| {
-            shape[0] = length.into();
-            visit(Layout::new(data.dtype(), &shape)?)
-        })
+        visit_sequences(
+            data.dtype(),
+            data.shape(),
+            &mut self.lengths().iter().map(|&length| length.into()),
+            visit,
+        )
     }
 
     fn run(&self, stream: &mut Stream) {

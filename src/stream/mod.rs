@@ -3,6 +3,8 @@
 //! The window is small enough to stay in cache, and bounds memory whatever the tensor's size.
 
 mod host;
+mod list;
+mod mask;
 mod picture;
 mod ragged;
 mod resample;
@@ -22,6 +24,8 @@ use crate::plan::kernel::choose;
 use crate::plan::shuffle::Shuffles;
 use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
 use crate::plan::walk::{Axis, Walk};
+use list::StandIn;
+use std::ops::Range;
 use window::Window;
 
 /// Bytes in each of the window's areas. The odd size keeps them out of each other's cache sets.
@@ -55,6 +59,7 @@ pub struct Stream<'a> {
     /// The element that the source area is filled with, and over how many bytes.
     pattern: (Element, i64),
     shuffles: Shuffles,
+    stand_in: Option<StandIn>,
 }
 
 impl<'a> Stream<'a> {
@@ -66,6 +71,7 @@ impl<'a> Stream<'a> {
             zeroed,
             pattern: (0, 0),
             shuffles: Shuffles::default(),
+            stand_in: None,
         }
     }
 
@@ -80,7 +86,10 @@ impl<'a> Stream<'a> {
         if to == Buffer::WINDOW {
             self.pattern = (0, 0);
         }
-        self.window.carry(from, to, walk);
+        match &self.stand_in {
+            Some(list) if list.buffer == from || list.buffer == to => self.carry_items(from, to, walk),
+            _ => self.window.carry(from, to, walk),
+        }
     }
 
     /// Runs `walk` inside the window.
@@ -102,6 +111,15 @@ impl<'a> Stream<'a> {
             element,
             &mut Walk::over(0, start, width, &[Axis { len: bytes / width, src: 0, dst: width }]),
         );
+    }
+
+    /// Has the host fill some bytes of a result, unless they are already so.
+    #[inline(never)]
+    fn fill_range(&mut self, result: usize, element: Element, width: i64, bytes: Range<i64>) {
+        if !bytes.is_empty() && (element != 0 || !self.zeroed) {
+            let axis = Axis { len: (bytes.end - bytes.start) / width, src: 0, dst: width };
+            self.fill_result(result, element, width, &Walk::over(0, bytes.start, width, &[axis]));
+        }
     }
 
     /// Has the host fill the runs of `walk` in a result, by copying a pattern out of the window.

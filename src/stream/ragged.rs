@@ -23,7 +23,8 @@ impl Stream<'_> {
         };
         let fills = !packing && mv.spread != Spread::List && !(fill == 0 && self.zeroed);
         let plan = Ragged::new(mv, width as i64, fills, self.tuning);
-        let mut job = Job { stream: self, plan, packing, fill, width: width as i64, places: Vec::new() };
+        let mut job =
+            Job { stream: self, plan, packing, fill, width: width as i64, places: Places::default() };
         while let Some(stretch) = job.plan.next() {
             match stretch.route {
                 Route::Direct => stretch.bands.iter().for_each(|band| job.directly(band)),
@@ -44,7 +45,7 @@ struct Job<'a, 'b> {
     fill: Element,
     width: i64,
     /// For each rank of the tile, where its first row lies in the source area.
-    places: Vec<u32>,
+    places: Places,
 }
 
 /// Carries a packing walk, or its reverse. Each end is a tensor's number, or `None` for the window.
@@ -81,8 +82,9 @@ impl Job<'_, '_> {
         let (step_stride, column_stride) =
             if plan.time_first() { (count * row, row) } else { (row, plan.pitch(steps)) };
         let column = |rank| if by_sequence { plan.sequence(rank) } else { rank - ranks.start };
-        self.places.clear();
-        self.places.extend(ranks.clone().map(|rank| (column(rank) * column_stride) as u32));
+        self.places.set((ranks.end - ranks.start) as usize, |index| {
+            (column(ranks.start + index as i64) * column_stride) as u32
+        });
 
         let spread = |job: &mut Self| {
             if rectangle {
@@ -104,11 +106,12 @@ impl Job<'_, '_> {
                 );
             }
         }
-        let (places, mut packed) = (Places::new(&self.places), TILE);
+        let mut packed = TILE;
         for band in &stretch.bands {
             let (live, steps) = (live_ranks(band, &ranks), band.steps.end - band.steps.start);
             let table = RowTable {
-                places: places.first(live as usize),
+                places: &self.places,
+                count: live as usize,
                 first: (SOURCE + (band.steps.start - stretch.steps.start) * step_stride) as usize,
                 step_stride: step_stride as usize,
                 steps: steps as usize,
@@ -143,11 +146,15 @@ impl Job<'_, '_> {
 
     fn carry_sequences(&mut self, stretch: &Stretch, ranks: Range<i64>) {
         let (plan, Range { start, end }) = (&self.plan, stretch.steps.clone());
-        for (rank, &place) in ranks.zip(&self.places) {
+        for (rank, &place) in ranks.zip(self.places.offsets()) {
             let end = if plan.fills { end } else { end.min(plan.length(rank)) };
             let (buffer, offset) = plan.place(plan.sequence(rank), start);
-            let mut walk = Walk::new(offset, SOURCE + i64::from(place), (end - start) * plan.row);
-            carry(self.stream, self.packing, Some(buffer), None, &mut walk);
+            let (place, run) = (SOURCE + i64::from(place), (end - start) * plan.row);
+            if self.packing {
+                self.stream.window.carry_run(Buffer::input(buffer), Buffer::WINDOW, offset, place, run);
+            } else {
+                self.stream.window.carry_run(Buffer::WINDOW, Buffer::result(buffer), place, offset, run);
+            }
         }
     }
 

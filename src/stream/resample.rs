@@ -42,7 +42,7 @@ pub struct Resampler<'a> {
 pub struct Strip<'a> {
     footprints: &'a [Footprint],
     /// Where each pixel lies in a raw row, if it is only a copy of the nearest.
-    picks: Vec<u32>,
+    picks: Places,
     /// The entries of `rows` that are in `KEPT`.
     kept: Range<i64>,
 }
@@ -65,10 +65,8 @@ impl<'a> Resampler<'a> {
         } else {
             &[]
         };
-        let picks = picked
-            .iter()
-            .map(|pixel| (pixel.first - footprints[0].first) * self.raw_channels as u32)
-            .collect();
+        let mut picks = Places::default();
+        picks.set(picked.len(), |pixel| (picked[pixel].first - picked[0].first) * self.raw_channels as u32);
         Strip { footprints, picks, kept: 0..0 }
     }
 
@@ -136,9 +134,10 @@ impl<'a> Resampler<'a> {
                 &[Axis { len: GROUP, src: raw_pitch, dst: pitch }],
             ));
         }
-        if !strip.picks.is_empty() {
+        if !strip.picks.offsets().is_empty() {
             let table = RowTable {
-                places: Places::new(&strip.picks),
+                places: &strip.picks,
+                count: footprints.len(),
                 first: RAW as usize,
                 step_stride: self.read_raw(stream, rows, first..end) as usize,
                 steps: rows.len(),

@@ -38,15 +38,27 @@ impl<'a> Window<'a> {
             [outer.len as i32, outer.src as i32, outer.dst as i32],
         ];
         let mut enqueue = |src: i64, dst: i64| {
-            if self.queue.is_full() {
-                self.bytes();
-            }
-            self.queue.push(Transfer { from, to, src: src as i32, dst: dst as i32, run, word, loops });
+            self.enqueue(Transfer { from, to, src: src as i32, dst: dst as i32, run, word, loops });
         };
         match walk.outer(2) {
             [] => enqueue(walk.src, walk.dst),
             outer => for_each_offset(outer, walk.src, walk.dst, &mut enqueue),
         }
+    }
+
+    /// As [`Self::carry`], for a walk of one run.
+    #[inline(never)]
+    pub fn carry_run(&mut self, from: Buffer, to: Buffer, src: i64, dst: i64, run: i64) {
+        let (src, dst, run) = (src as i32, dst as i32, run as i32);
+        self.enqueue(Transfer { from, to, src, dst, run, word: 0, loops: [[1, 0, 0]; 2] });
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, transfer: Transfer) {
+        if self.queue.is_full() {
+            self.bytes();
+        }
+        self.queue.push(transfer);
     }
 }
 

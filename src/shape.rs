@@ -32,6 +32,20 @@ impl<'a> Layout<'a> {
     /// # Errors
     /// A negative size, a rank above [`MAX_RANK`], or more than [`MAX_BYTES`].
     pub fn new(dtype: DType, shape: &'a [i64]) -> Result<Self> {
+        // A list may have millions of shapes, and nearly all would fit even the widest dtype.
+        let (mut count, mut bits) = (1u64, 0);
+        for &size in shape {
+            count = count.wrapping_mul(size as u64);
+            bits |= count | size as u64;
+        }
+        if bits <= MAX_BYTES as u64 / 8 && shape.len() <= MAX_RANK {
+            return Ok(Self { dtype, shape, numel: count as i64 });
+        }
+        Self::near_limits(dtype, shape)
+    }
+
+    #[cold]
+    fn near_limits(dtype: DType, shape: &'a [i64]) -> Result<Self> {
         let numel = numel(shape)?;
         ensure!(
             numel * dtype.width() as i64 <= MAX_BYTES,
@@ -41,6 +55,13 @@ impl<'a> Layout<'a> {
             shape,
         );
         Ok(Self { dtype, shape, numel })
+    }
+
+    /// The layout of a part of a tensor, or of its elements in another shape, which needs no checks.
+    #[inline(always)]
+    pub(crate) fn part(dtype: DType, shape: &'a [i64]) -> Self {
+        // Only a product with a 0 in it can wrap.
+        Self { dtype, shape, numel: shape.iter().fold(1, |count, &size| count.wrapping_mul(size)) }
     }
 
     /// The element type.

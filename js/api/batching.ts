@@ -2,10 +2,10 @@
 
 import * as wasm from '#bindings';
 import { Call, named } from '../core/call.js';
-import { ElementWriter } from '../core/elements.js';
+import { writeSequences } from '../core/elements.js';
 import type { Held } from '../core/held.js';
 import { mismatch, within } from '../error.js';
-import { manyIntegers, out, tensor, tensors } from '../read/tensor.js';
+import { manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
 import {
   ABSENT,
   checkedLength,
@@ -13,12 +13,12 @@ import {
   dtype,
   flag,
   integer,
-  listOf,
   MAX_LIST,
   MAX_TENSORS,
   optional,
   options,
   or,
+  pushLength,
   scalar,
 } from '../read/values.js';
 import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
@@ -116,43 +116,41 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   sequences: readonly T[],
   options?: PadBatchOptions<D, M>,
 ): Batch<NoInfer<D>, NoInfer<M>> {
-  const values: ArrayLike<unknown>[] = [];
-  const readSequence = (call: Call, sequence: unknown, index: number): void => {
-    if (Array.isArray(sequence)) {
-      call.numbers.push(ABSENT);
-      call.numbers.push(checkedLength(sequence, MAX_LIST));
-      call.addInput(undefined);
-      values.push(sequence);
-    } else if (typeof sequence === 'object') {
-      tensor(call, sequence);
-      values.push((call.inputs[index] as Held).data);
-    } else {
-      throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');
-    }
-  };
-  const readSequences = listOf('an array of token lists or tensors', readSequence, MAX_TENSORS);
   const call = new Call('padBatch').read('options', padBatchOptions, options);
-  const done = call.read('sequences', readSequences, sequences).run(wasm.padBatch);
-  const [padded, mask] = done.results as [Tensor<D>, Tensor<M>];
-  named('padBatch', 'sequences', () => convert(values, done.list(1), done.heldResults[0] as Held));
-  return { padded, mask, lengths: done.list(0) };
+  const values = named('padBatch', 'sequences', () => readSequences(call, sequences));
+  const done = call.run(wasm.padBatch);
+  const places = done.list(1);
+  if (places.length > 0)
+    named('padBatch', 'sequences', () => writeSequences(done.heldResults[0] as Held, values, places));
+  return { padded: done.result(), mask: done.results[1] as Tensor<M>, lengths: done.list(0) };
 }
 
-/** Writes the sequences that are not of the batch's dtype, where Rust's `PadBatch::conversions` says. */
-function convert(values: readonly ArrayLike<unknown>[], places: readonly number[], padded: Held): void {
-  if (places.length <= 2) return;
-  const writer = new ElementWriter(padded.kind, padded.elements, { exact: true });
-  const field = (at: number): number => places[at] as number;
-  const [rows, rowLength] = [field(0), field(1)];
-  for (let at = 2; at < places.length; at += 5) {
-    const sequence = values[field(at)] as ArrayLike<unknown>;
-    try {
-      for (let row = 0; row < rows; row++) {
-        const start = field(at + 2) + row * field(at + 1);
-        writer.write(sequence, start, start + field(at + 4), field(at + 3) + row * rowLength);
+/** Reads token lists and tensors, and returns the array that has the values of each. */
+function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unknown>[] {
+  const { numbers } = call;
+  const count = pushLength(numbers, sequences, 'an array of token lists or tensors', MAX_TENSORS);
+  const values = new Array<ArrayLike<unknown>>(count);
+  let inputs: Held[] | undefined;
+  let index = 0;
+  try {
+    for (; index < count; index++) {
+      const sequence = sequences[index];
+      if (Array.isArray(sequence)) {
+        numbers.push(ABSENT);
+        numbers.push(checkedLength(sequence, MAX_LIST));
+        values[index] = sequence;
+      } else if (typeof sequence === 'object') {
+        const input = pushTensor(numbers, sequence);
+        inputs ??= new Array(count);
+        inputs[index] = input;
+        values[index] = input.data;
+      } else {
+        throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');
       }
-    } catch (thrown) {
-      throw within(field(at), Array.isArray(sequence) ? thrown : within('data', thrown));
     }
+  } catch (thrown) {
+    throw within(index, thrown);
   }
+  if (inputs) call.inputs = inputs;
+  return values;
 }

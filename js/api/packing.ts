@@ -4,7 +4,7 @@ import * as wasm from '#bindings';
 import { Call, type Reader } from '../core/call.js';
 import type { Crossing } from '../core/crossing.js';
 import { mismatch, Refusal, show, within } from '../error.js';
-import { manyIntegers, out, tensor, tensors } from '../read/tensor.js';
+import { manyIntegers, out, repeatedIntegers, tensor, tensors } from '../read/tensor.js';
 import { flag, flagged, integer, optional, options, or, scalar } from '../read/values.js';
 import type { Accepted, DType, DTypeOf, Integers, OutOption, Scalar, Tensor, TensorLike } from '../types.js';
 
@@ -93,7 +93,7 @@ export function packSequence<T extends TensorLike, D extends DType = DTypeOf<T>>
 const indices = flagged(manyIntegers);
 const PACK_FIELDS = Object.entries({
   data: tensor,
-  batchSizes: manyIntegers,
+  batchSizes: repeatedIntegers,
   sortedIndices: indices,
   unsortedIndices: indices,
 });

@@ -1,6 +1,6 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
-import { byteOffsetOf, copyInto, type Elements } from './arrays.js';
+import { byteOffsetOf, copyInto, type Elements, type Kind } from './arrays.js';
 import { bufferOfHeld, type Held } from './held.js';
 import type { Heap } from './runtime.js';
 
@@ -22,7 +22,17 @@ export function carryAll(
     const from = queue[at] as number;
     const to = queue[at + 1] as number;
     const source = from === 0 ? undefined : from > 0 ? inputs[from - 1] : results[-1 - from];
-    carry(memory, window, source, to === 0 ? undefined : results[-1 - to], queue, at + 2);
+    const target = to === 0 ? undefined : results[-1 - to];
+    const src = (queue[at + 2] as number) + (source ? 0 : window);
+    const dst = (queue[at + 3] as number) + (target ? 0 : window);
+    const run = queue[at + 4] as number;
+    if (queue[at + 6] === 1 && queue[at + 9] === 1) {
+      const { kind } = (source ?? target) as Held;
+      const elements = target ? target.elements : (memory.elements[kind.code] as Elements);
+      copyInto(elements, viewOf(memory, source, kind, src, run), dst >> kind.shift);
+    } else {
+      carryRuns(memory, source, target, src, dst, run, queue, at + 5);
+    }
   }
 }
 
@@ -31,29 +41,34 @@ function wordsOf(held: Held): DataView {
   return held.words;
 }
 
-/**
- * Copies a run of bytes at each index of two loops, as `fields` says from `at` on. An absent end is
- * the window. Offsets and strides are in bytes.
- */
-function carry(
+/** Some bytes of a tensor, or of wasm memory. */
+function viewOf(memory: Heap, held: Held | undefined, kind: Kind, start: number, bytes: number): Elements {
+  const length = bytes >> kind.shift;
+  if (!held) return new kind.Class(memory.buffer, start, length);
+  // A whole tensor needs no view, and a small one has no buffer until it is asked for.
+  if (held.length === length) return held.elements;
+  return new kind.Class(bufferOfHeld(held), byteOffsetOf(held.data) + start, length);
+}
+
+/** Copies a run of bytes at each index of the two loops that `fields` has from `at` on. An absent end is wasm memory. */
+function carryRuns(
   memory: Heap,
-  window: number,
   from: Held | undefined,
   to: Held | undefined,
+  src: number,
+  dst: number,
+  run: number,
   fields: Int32Array,
   at: number,
 ): void {
-  const src = (fields[at] as number) + (from ? 0 : window);
-  const dst = (fields[at + 1] as number) + (to ? 0 : window);
-  const run = fields[at + 2] as number;
   /** 0 for a block copy of each run, or else the size of word to loop over. */
-  const word = fields[at + 3] as number;
-  const innerCount = fields[at + 4] as number;
-  const innerSrc = fields[at + 5] as number;
-  const innerDst = fields[at + 6] as number;
-  const outerCount = fields[at + 7] as number;
-  const outerSrc = fields[at + 8] as number;
-  const outerDst = fields[at + 9] as number;
+  const word = fields[at] as number;
+  const innerCount = fields[at + 1] as number;
+  const innerSrc = fields[at + 2] as number;
+  const innerDst = fields[at + 3] as number;
+  const outerCount = fields[at + 4] as number;
+  const outerSrc = fields[at + 5] as number;
+  const outerDst = fields[at + 6] as number;
   if (word !== 0) {
     const source = from ? wordsOf(from) : memory.words;
     const target = to ? wordsOf(to) : memory.words;
@@ -66,12 +81,10 @@ function carry(
   const { Class, shift, code } = ((from ?? to) as Held).kind;
   const target = to ? to.elements : (memory.elements[code] as Elements);
   const length = run >> shift;
-  // A whole tensor needs no view, and a small one has no buffer until it is asked for.
-  const whole = from?.length === length ? from.elements : undefined;
-  const buffer = from && !whole ? bufferOfHeld(from) : memory.buffer;
-  const base = from && !whole ? byteOffsetOf(from.data) + src : src;
+  const buffer = from ? bufferOfHeld(from) : memory.buffer;
+  const base = from ? byteOffsetOf(from.data) + src : src;
   for (let outer = 0; outer < outerCount; outer++) {
-    let block = whole;
+    let block: Elements | undefined;
     for (let inner = 0; inner < innerCount; inner++) {
       if (!block || innerSrc !== 0) block = new Class(buffer, base + outer * outerSrc + inner * innerSrc, length);
       copyInto(target, block, (dst + outer * outerDst + inner * innerDst) >> shift);

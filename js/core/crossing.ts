@@ -74,15 +74,20 @@ export class Crossing {
     return this.args.texts?.[this.textsRead++] ?? '';
   }
 
-  allocate(code: number, address: number, rank: number, length: number): number {
+  allocate(address: number, count: number): number {
     const { out } = this.args;
-    const kind = KINDS[code] as Kind;
-    const shape = toList(heap().numbers, address >> 3, rank);
+    const block = heap().numbers;
+    let shape: number[] = [];
     try {
-      const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, length);
-      const data = !out && kind === KIND.float16 ? this.float16Data(held.elements) : held.data;
-      this.heldResults.push(held);
-      this.results.push({ dtype: kind.dtype, shape, data: data as Elements });
+      for (let at = address >> 3, end = at + count; at < end; at += 3 + shape.length) {
+        const kind = KINDS[(block[at] as number) | 0] as Kind;
+        const length = (block[at + 1] as number) | 0;
+        shape = toList(block, at + 3, (block[at + 2] as number) | 0);
+        const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, length);
+        const data = !out && kind === KIND.float16 ? this.float16Data(held.elements) : held.data;
+        this.heldResults.push(held);
+        this.results.push({ dtype: kind.dtype, shape, data: data as Elements });
+      }
       return out ? 0 : 1;
     } catch (cause) {
       const text = `a result of shape [${shape.join(', ')}] could not be allocated: ${reason(cause)}`;

@@ -11,6 +11,7 @@ import { scalar } from '../read/values.js';
 import type { Scalar } from '../types.js';
 import { bufferOf, type Elements, KIND, type Kind } from './arrays.js';
 import { Call } from './call.js';
+import type { Held } from './held.js';
 import { wasm } from './runtime.js';
 
 export interface WriteRules {
@@ -24,7 +25,7 @@ export interface WriteRules {
 export class ElementWriter {
   readonly #isFloat: boolean;
   /** For a 64-bit integer dtype, the array as 32-bit words. */
-  readonly #words: Int32Array | undefined;
+  readonly words: Int32Array | undefined;
 
   constructor(
     readonly kind: Kind,
@@ -32,13 +33,13 @@ export class ElementWriter {
     readonly rules: WriteRules,
   ) {
     this.#isFloat = kind.dtype.startsWith('float');
-    if (kind.shift === 3 && !this.#isFloat) this.#words = new Int32Array(bufferOf(data));
+    if (kind.shift === 3 && !this.#isFloat) this.words = new Int32Array(bufferOf(data));
   }
 
   /** Writes `values[start..end]` from element `at` on. */
   write(values: ArrayLike<unknown>, start: number, end: number, at: number): void {
     const { data, kind, rules } = this;
-    const words = rules.onlyType ? undefined : this.#words;
+    const words = rules.onlyType ? undefined : this.words;
     let index = start;
     try {
       if (words) {
@@ -47,7 +48,7 @@ export class ElementWriter {
           if (index === end) break;
           this.writeOne(values[index], at + index - start);
         }
-      } else if (kind === KIND.bool || kind === KIND.float16 || this.#words) {
+      } else if (kind === KIND.bool || kind === KIND.float16 || this.words) {
         for (; index < end; index++) this.writeOne(values[index], at++);
       } else {
         const rounds = this.#isFloat && !rules.exact;
@@ -73,7 +74,7 @@ export class ElementWriter {
       throw mismatch(value, `a ${rules.onlyType} like the first value, unless a dtype is given`);
     }
     const number = Number(value);
-    if (this.#words) {
+    if (this.words) {
       const integer = typeof value === 'bigint' || Number.isInteger(number) ? BigInt(value) : undefined;
       const wide = data as unknown as BigInt64Array;
       wide[at] = integer ?? 0n;
@@ -100,6 +101,42 @@ export class ElementWriter {
     const text = `is ${show(value)}, which ${this.kind.dtype} can't hold exactly`;
     throw new Refusal('INVALID_ARGUMENT', text, { value, dtype: this.kind.dtype });
   }
+}
+
+/** Writes the sequences that are not of a batch's dtype, where Rust's `PadBatch::conversions` says. */
+export function writeSequences(batch: Held, sequences: readonly ArrayLike<unknown>[], places: readonly number[]): void {
+  const writer = new ElementWriter(batch.kind, batch.elements, { exact: true });
+  const [rows = 0, rowLength = 0] = places;
+  const words = rows === 1 ? writer.words : undefined;
+  for (let index = 0; index < sequences.length; index++) {
+    if (words) index = copyIdLists(sequences, index, places, words);
+    const sequence = sequences[index];
+    if (!sequence) return;
+    const [skip = 0, at = 0, count = 0, pitch = 0] = places.slice(2 + 4 * index, 6 + 4 * index);
+    try {
+      for (let row = 0, start = skip; row < rows; row++, start += pitch) {
+        writer.write(sequence, start, start + count, at + row * rowLength);
+      }
+    } catch (thrown) {
+      throw within(index, Array.isArray(sequence) ? thrown : within('data', thrown));
+    }
+  }
+}
+
+/** {@link copyIds} for each sequence from `first` on. Returns the index of the first that has another value. */
+function copyIdLists(
+  sequences: readonly ArrayLike<unknown>[],
+  first: number,
+  places: readonly number[],
+  words: Int32Array,
+): number {
+  for (let index = first, at = 2 + 4 * first; index < sequences.length; index++, at += 4) {
+    const start = places[at] as number;
+    const end = start + (places[at + 2] as number);
+    if (copyIds(sequences[index] as ArrayLike<unknown>, start, end, words, 2 * (places[at + 1] as number)) < end)
+      return index;
+  }
+  return sequences.length;
 }
 
 /** A token id is its own low word, so it needs no bigint. Returns the index of the first value that is none. */

@@ -16,7 +16,7 @@ import { type Data, type Held, hold, measure } from '../core/held.js';
 import { Numbers } from '../core/numbers.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
-import { checkedLength, listOf, MAX_LIST, MAX_SHORT_LIST, MAX_TENSORS, property, toInteger } from './values.js';
+import { checkedLength, MAX_LIST, MAX_SHORT_LIST, MAX_TENSORS, property, pushLength, toInteger } from './values.js';
 
 /** What a user's tensor came to. Rust checks that the shape fits the data. */
 export interface Found extends Data {
@@ -44,7 +44,7 @@ const KIND_BY_NAME = new Map<unknown, Kind>([
  * Appends a tensor: its dtype, its shape, and room for the length of its data. It reads each
  * property of `value` at most once.
  */
-function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader): Held {
+export function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader = pushIntegers): Held {
   const start = numbers.extend(1);
   let type = ArrayBuffer.isView(value) ? arrayType(value) : undefined;
   let data = value as TypedArray;
@@ -205,12 +205,45 @@ function pushEntries(numbers: Numbers, items: ArrayLike<unknown>, max: number): 
 
 export const integers: Reader = (call, value) => pushEntries(call.numbers, entriesOf(value, call), MAX_SHORT_LIST);
 
-/** Lengths, batch sizes or indices, of which there may be millions. */
+/** Batch sizes, which mostly repeat. They cross as pairs: an entry, and how many times in a row it comes. */
+export const repeatedIntegers: Reader = (call, value) => {
+  const { numbers } = call;
+  const items = entriesOf(value, call);
+  const length = checkedLength(items, MAX_LIST);
+  const start = numbers.extend(1);
+  let index = 0;
+  try {
+    let item = length > 0 ? items[0] : 0;
+    while (index < length) {
+      const first = index;
+      const entry = item;
+      numbers.push(toInteger(entry));
+      while (item === entry && ++index < length) item = items[index];
+      numbers.push(index - first);
+    }
+  } catch (thrown) {
+    throw within(index, thrown);
+  }
+  numbers.block[start] = (numbers.length - start - 1) / 2;
+};
+
+/** Lengths or indices, of which there may be millions. */
 export const manyIntegers: Reader = (call, value) => pushEntries(call.numbers, entriesOf(value, call), MAX_LIST);
 
-export const tensor: Reader = (call, value) => call.addInput(pushTensor(call.numbers, value, pushIntegers));
+export const tensor: Reader = (call, value) => call.addInput(pushTensor(call.numbers, value));
 
-export const tensors: Reader = listOf('an array of tensors', tensor, MAX_TENSORS);
+/** As `listOf(tensor)`, but in a loop of its own, which the engine can compile for tensors alone. */
+export const tensors: Reader = (call, value) => {
+  const { numbers } = call;
+  const inputs = new Array<Held>(pushLength(numbers, value, 'an array of tensors', MAX_TENSORS));
+  let index = 0;
+  try {
+    for (; index < inputs.length; index++) inputs[index] = pushTensor(numbers, (value as unknown[])[index]);
+  } catch (thrown) {
+    throw within(index, thrown);
+  }
+  call.inputs = inputs;
+};
 
 function toData(value: unknown): Data {
   const type = arrayType(value);

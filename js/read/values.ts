@@ -2,6 +2,7 @@
 
 import { DTYPES, KINDS, type Kind } from '../core/arrays.js';
 import { Call, type Reader } from '../core/call.js';
+import type { Numbers } from '../core/numbers.js';
 import { type ErrorCode, mismatch, Refusal, show, within } from '../error.js';
 
 /** The most entries in a list that goes in or comes out. Engines' arrays end soon after. */
@@ -107,6 +108,14 @@ function badLength(length: number, max: number): Refusal {
   return new Refusal('TOO_LARGE', `has ${length} entries; the most is ${most}`, { length });
 }
 
+/** Appends the length of what must be an array, and returns it. */
+export function pushLength(numbers: Numbers, value: unknown, expected: string, max?: number): number {
+  if (!Array.isArray(value)) throw mismatch(value, expected);
+  const length = checkedLength(value, max);
+  numbers.push(length);
+  return length;
+}
+
 /** An array of anything. `reader` is also given each item's index. */
 export function listOf(
   expected: string,
@@ -114,12 +123,10 @@ export function listOf(
   max?: number,
 ): Reader {
   return (call, value) => {
-    if (!Array.isArray(value)) throw mismatch(value, expected);
-    const length = checkedLength(value, max);
-    call.numbers.push(length);
+    const length = pushLength(call.numbers, value, expected, max);
     let index = 0;
     try {
-      for (; index < length; index++) reader(call, value[index], index);
+      for (; index < length; index++) reader(call, (value as unknown[])[index], index);
     } catch (thrown) {
       throw within(index, thrown);
     }

@@ -57,7 +57,6 @@ impl<'a> Args<'a> {
         self.next()
     }
 
-    /// Saturates, which only a bound that means "the end" or a size that is too large can notice.
     #[inline(never)]
     pub fn integer(&mut self) -> i64 {
         self.next_integer()
@@ -65,12 +64,13 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     fn next_integer(&mut self) -> i64 {
-        (self.next() as i64).max(-i64::MAX)
+        to_integer(self.next())
     }
 
     #[inline(never)]
     pub fn optional(&mut self) -> Option<i64> {
-        Some(self.number()).filter(|number| !number.is_nan()).map(|number| number as i64)
+        let number = self.next();
+        (!number.is_nan()).then(|| to_integer(number))
     }
 
     pub fn flag(&mut self) -> bool {
@@ -146,6 +146,11 @@ impl<'a> Args<'a> {
         LongList { left: self.integer() as usize, args: self }
     }
 
+    /// A list of any length, as pairs: an entry, and how many times in a row it comes.
+    pub fn repeats(&mut self) -> impl Iterator<Item = (i64, usize)> {
+        (0..self.integer() as usize).map(|_| (self.integer(), self.integer() as usize))
+    }
+
     pub fn shape(&mut self) -> Result<&'a [i64]> {
         let rank = self.rank()?;
         Ok(self.take(rank))
@@ -189,7 +194,7 @@ impl<'a> Args<'a> {
         let mut sizes = [0; MAX_RANK];
         for item in 0..count {
             let code = self.next();
-            let dtype = (!code.is_nan()).then(|| DType::ALL[code as usize]);
+            let dtype = (!code.is_nan()).then(|| DType::ALL[to_integer(code) as usize]);
             let mut read = || {
                 let shape = &mut sizes[..if dtype.is_some() { self.rank()? } else { 1 }];
                 for size in &mut *shape {
@@ -211,6 +216,18 @@ impl<'a> Args<'a> {
         let mut parts = Parts::with_capacity(axis, count);
         self.each_tensor(count, |dtype, shape| parts.push_shape(shape, dtype))?;
         Ok(parts)
+    }
+}
+
+/// Saturates, which only a bound that means "the end" or a size that is too large can notice.
+#[inline(always)]
+pub fn to_integer(number: f64) -> i64 {
+    /// Added to a smaller integer, this leaves it in the low bits. A cast takes four times as long.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    if number.abs() < (1u64 << 51) as f64 {
+        (number + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64
+    } else {
+        (number as i64).max(-i64::MAX)
     }
 }
 

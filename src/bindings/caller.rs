@@ -1,5 +1,6 @@
 //! What Rust may ask of the JavaScript wrapper. `js/core/crossing.ts` is the other side.
 
+use crate::error::Result;
 use crate::stream::{Host, Transfer};
 use crate::{Error, Fact, Layout, MAX_RANK};
 use js_sys::{JsString, Number};
@@ -18,9 +19,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = nextText)]
     pub fn next_text(this: &Caller) -> JsString;
 
-    /// Adds a result. Returns 1 for a new array, 0 for `out`, and -1 for a failure.
+    /// Adds the results that some numbers describe, each as its dtype, its length and its shape.
+    /// Returns 1 for new arrays, 0 for `out`, and -1 for a failure.
     #[wasm_bindgen(method)]
-    fn allocate(this: &Caller, dtype: u8, shape: *const f64, rank: usize, numel: usize) -> i32;
+    fn allocate(this: &Caller, numbers: *const f64, count: usize) -> i32;
 
     #[wasm_bindgen(method, js_name = replyNumbers)]
     fn reply_numbers(this: &Caller, numbers: *const f64, count: usize);
@@ -45,13 +47,31 @@ extern "C" {
     fn refuse(this: &Caller, code: &str, message: &str, details: JsValue);
 }
 
+type LayoutVisitor<'a> = dyn FnMut(Layout) -> Result<()> + 'a;
+
 impl Caller {
-    /// Adds a result, and says whether it starts as zeros. `None` means that the caller could not.
-    pub fn allocate_result(&self, layout: Layout) -> Option<bool> {
-        let mut shape = [0.0; MAX_RANK];
-        let rank = to_numbers(layout.shape(), &mut shape);
-        let status = self.allocate(layout.dtype() as u8, shape.as_ptr(), rank, layout.numel());
-        (status >= 0).then_some(status == 1)
+    /// Adds the results that `each` visits, and says whether they start as zeros. `None` means that
+    /// the caller could not; it holds the reason, and throws it on return.
+    #[inline(never)]
+    pub fn allocate_results(&self, each: &dyn Fn(&mut LayoutVisitor) -> Result<()>) -> Result<Option<bool>> {
+        let (mut block, mut used, mut status) = ([0.0; 96], 0, 1);
+        let mut flush = |numbers: &[f64]| {
+            if status >= 0 {
+                status = self.allocate(numbers.as_ptr(), numbers.len());
+            }
+        };
+        each(&mut |layout| {
+            let shape = layout.shape();
+            if used + 3 + shape.len() > block.len() {
+                flush(&block[..std::mem::take(&mut used)]);
+            }
+            let (head, sizes) = block[used..].split_at_mut(3);
+            head.copy_from_slice(&[layout.dtype() as u8 as f64, layout.numel() as f64, shape.len() as f64]);
+            used += 3 + to_numbers(shape, sizes);
+            Ok(())
+        })?;
+        flush(&block[..used]);
+        Ok((status >= 0).then_some(status == 1))
     }
 
     /// Adds a list with at most one entry for each axis to the reply.
@@ -93,7 +113,7 @@ impl Host for &Caller {
 }
 
 #[inline(always)]
-fn to_numbers(sizes: &[i64], numbers: &mut [f64; MAX_RANK]) -> usize {
+fn to_numbers(sizes: &[i64], numbers: &mut [f64]) -> usize {
     numbers[..sizes.len()].iter_mut().zip(sizes).for_each(|(number, &size)| *number = size as f64);
     sizes.len()
 }
@@ -103,7 +123,7 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 impl Serialize for Fact {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match self {
             Self::Null => serializer.serialize_none(),
             Self::Integer(value) => serializer.serialize_f64(*value as f64),
@@ -118,7 +138,7 @@ impl Serialize for Fact {
 struct Details<'a>(&'a Error);
 
 impl Serialize for Details<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.facts().iter().map(|(name, fact)| (name, fact)))
     }
 }

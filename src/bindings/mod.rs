@@ -44,16 +44,7 @@ fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
 /// Has the caller allocate the results, or take `out`, and then writes them.
 #[inline(never)]
 fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
-    let (mut zeroed, mut allocated) = (true, true);
-    op.results(&mut |layout| {
-        match allocated.then(|| caller.allocate_result(layout)).flatten() {
-            Some(fresh) => zeroed &= fresh,
-            None => allocated = false,
-        }
-        Ok(())
-    })?;
-    // If not, the caller holds the reason, and throws it on return.
-    if allocated {
+    if let Some(zeroed) = caller.allocate_results(&|visit| op.results(visit))? {
         WINDOW.with_borrow_mut(|window| {
             op.run(&mut Stream::new(&mut { caller }, &mut window.0, Tuning::DEFAULT, zeroed))
         });

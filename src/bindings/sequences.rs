@@ -20,7 +20,7 @@ fn pack(args: &mut Args, op: &Pack) -> Result<()> {
 }
 
 fn packed(args: &mut Args) -> Result<Packed> {
-    let mut packed = Packed::new(args.tensor()?, &mut args.long_list())?;
+    let mut packed = Packed::from_repeats(args.tensor()?, args.repeats())?;
     if args.flag() {
         packed = packed.with_sorted_indices(&mut args.long_list())?;
     }

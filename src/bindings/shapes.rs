@@ -1,6 +1,6 @@
 //! Exports for shapes without data.
 
-use super::args::Args;
+use super::args::{Args, to_integer};
 use super::exports;
 use super::tensors::{pad_options, strided_slice_options};
 use crate::error::{Fact, Result, ToFact};
@@ -33,7 +33,7 @@ fn parse(sizes: &[Written]) -> Result<Vec<Dim<'_>>> {
         dims.push(match number {
             _ if number.is_nan() => Dim::Unknown,
             _ if number.is_infinite() => Dim::parse(name)?,
-            _ => Dim::Known((*number as i64).max(-i64::MAX)),
+            _ => Dim::Known(to_integer(*number)),
         });
     }
     Ok(dims)

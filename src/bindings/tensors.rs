@@ -111,8 +111,8 @@ exports! {
     }
 
     fn allocateTensor(args) {
-        args.caller.allocate_result(args.tensor()?);
-        Ok(())
+        let layout = args.tensor()?;
+        args.caller.allocate_results(&|visit| visit(layout)).map(|_| ())
     }
 
     fn encodeElement(args) {

@@ -110,8 +110,8 @@ impl PadBatch {
     /// Where the caller must convert parts to, in elements. It finds zeros there.
     ///
     /// A part is rows, one for each index of the axes before the padded one. The list starts with the
-    /// rows in a part and the length of one in the batch. Then it has, for each part that needs it,
-    /// its index, the length of its own rows, and the source, destination and length of the first run.
+    /// rows in a part and the length of one in the batch. Then it has, for each part, the source,
+    /// destination and length of its first run, and the length of its own rows; or zeros, if it needs none.
     #[cfg(any(test, target_arch = "wasm32"))]
     pub(crate) fn conversions(&self) -> Vec<u32> {
         let Stack { parts, dtype, length, .. } = &self.stack;
@@ -119,17 +119,12 @@ impl PadBatch {
             return Vec::new();
         }
         let (rows, inner) = parts.outer_and_inner();
-        let mut list = Vec::with_capacity(2 + 5 * parts.sizes.len());
-        list.extend([rows as u32, (length * inner) as u32]);
+        let mut list = vec![0; 2 + 4 * parts.sizes.len()];
+        (list[0], list[1]) = (rows as u32, (length * inner) as u32);
         for (index, item) in self.stack.items().into_iter().enumerate() {
             if parts.dtypes[index] != Some(*dtype) {
-                list.extend([
-                    index as u32,
-                    (parts.sizes[index] * inner) as u32,
-                    item.skip,
-                    item.start,
-                    item.len,
-                ]);
+                list[2..].as_chunks_mut().0[index] =
+                    [item.skip, item.start, item.len, (parts.sizes[index] * inner) as u32];
             }
         }
         list
@@ -201,6 +196,6 @@ mod tests {
         let (padding_side, truncate) = (Side::Left, Some(Side::Left));
         let options = PadBatchOptions { length: Some(4), padding_side, truncate, ..Default::default() };
         let op = PadBatch::converting(parts, Some(DType::Int64), &options).unwrap();
-        assert_eq!(op.conversions(), [&[2, 12][..], &[0, 15, 3, 0, 12], &[2, 3, 0, 57, 3]].concat());
+        assert_eq!(op.conversions(), [&[2, 12][..], &[3, 0, 12, 15], &[0; 4], &[0, 57, 3, 3]].concat());
     }
 }

@@ -134,7 +134,7 @@ impl Op for UnpadSequence {
             let source = Source::Input { index: 0, offset: index as i64 * row };
             let spans = &[Span::whole(length, batch * row), Span::whole(row, 1)];
             let shape = [length, row];
-            let layout = Layout::new(self.dtype, &shape).expect("a sequence is no larger than its batch");
+            let layout = Layout::part(self.dtype, &shape);
             stream.write(index, layout, &Move { source, spans });
         }
     }

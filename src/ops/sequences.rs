@@ -27,7 +27,7 @@ pub(super) fn sequence_dtype(sequences: &Parts) -> Result<DType> {
     Ok(dtype)
 }
 
-/// Visits the layout that `shape` has with each of `lengths` along its first axis.
+/// Visits the layout that `shape` has with each of `lengths` along its first axis. None is longer than that.
 pub(super) fn visit_sequences(
     dtype: DType,
     shape: &[i64],
@@ -37,7 +37,7 @@ pub(super) fn visit_sequences(
     let mut shape = shape.to_vec();
     for length in lengths {
         shape[0] = length;
-        visit(Layout::new(dtype, &shape)?)?;
+        visit(Layout::part(dtype, &shape))?;
     }
     Ok(())
 }

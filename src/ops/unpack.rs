@@ -22,11 +22,19 @@ impl Packed {
     /// # Errors
     /// Batch sizes that are missing, below 1 or growing, or that don't add up to the data's rows.
     pub fn new(data: Layout, batch_sizes: &mut dyn Iterator<Item = i64>) -> Result<Self> {
+        Self::from_repeats(data, batch_sizes.map(|size| (size, 1)))
+    }
+
+    /// As [`Self::new`], from pairs: a batch size, and how many steps in a row have it.
+    pub(crate) fn from_repeats(
+        data: Layout,
+        batch_sizes: impl Iterator<Item = (i64, usize)>,
+    ) -> Result<Self> {
         let shape = data.shape();
         ensure!(!shape.is_empty(), InvalidRank, "packed data has shape {}; it needs an axis of rows", shape);
         let (mut lengths, mut live) = (Vec::new(), i64::MAX);
         let (mut steps, mut rows) = (0usize, 0i64);
-        for size in batch_sizes {
+        for (size, repeats) in batch_sizes {
             ensure!(
                 (1..=live).contains(&size),
                 InvalidArgument,
@@ -34,7 +42,7 @@ impl Packed {
                 index = steps,
                 size,
             );
-            rows = rows.saturating_add(size);
+            rows = rows.saturating_add((size as f64 * repeats as f64) as i64);
             // Memory is spent only on a batch that the data bears out.
             if steps == 0 && size <= shape[0] {
                 check_count("sequences", size, MAX_LIST)?;
@@ -46,7 +54,7 @@ impl Packed {
             {
                 ended.fill(steps as u32);
             }
-            (steps, live) = (steps + 1, size);
+            (steps, live) = (steps + repeats, size);
             check_count("steps", steps as i64, MAX_LIST)?;
         }
         ensure!(steps > 0, InvalidArgument, "batchSizes is empty; a pack has at least one step");

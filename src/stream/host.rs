@@ -1,7 +1,7 @@
 //! The owner of the tensors. Ops never see the data; they ask a host to carry pieces of it.
 
 /// One end of a [`Transfer`]. Inputs count up from 1, and results down from -1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Buffer(i32);
 
@@ -19,7 +19,7 @@ impl Buffer {
 
 /// Copies `run` bytes at each index of two loops. Offsets and strides are in bytes, and are whole
 /// elements of the tensor at either end. `js/core/carry.ts` reads these fields in place.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Transfer {
     pub from: Buffer,

@@ -33,7 +33,7 @@ impl Stream<'_> {
 
     fn write_joined(&mut self, buffer: Buffer, list: Joined, dtype: DType, spans: &[Span; 3]) {
         let shape = [spans[0].len, spans[1].len, spans[2].len];
-        let layout = Layout::new(dtype, &shape).expect("it has no more elements than a tensor that exists");
+        let layout = Layout::part(dtype, &shape);
         let (width, slot) = (dtype.width() as i64, (layout.bytes() / list.items.len()) as i64);
         self.stand_in = Some(StandIn { buffer, list, width, slot });
         self.write(0, layout, &Move { source: Source::Input { index: 0, offset: 0 }, spans });

@@ -6,25 +6,25 @@
 use super::host::{Buffer, Host, Transfer};
 use crate::plan::cost;
 use crate::plan::walk::{Walk, for_each_offset};
-use arrayvec::ArrayVec;
 
 pub struct Window<'a> {
     host: &'a mut dyn Host,
     bytes: &'a mut [u8],
-    queue: ArrayVec<Transfer, 64>,
+    queue: [Transfer; 32],
+    queued: usize,
 }
 
 impl<'a> Window<'a> {
     #[inline(always)]
     pub fn new(host: &'a mut dyn Host, bytes: &'a mut [u8]) -> Self {
-        Self { host, bytes, queue: ArrayVec::new() }
+        Self { host, bytes, queue: [Transfer::default(); 32], queued: 0 }
     }
 
     #[inline(never)]
     pub fn bytes(&mut self) -> &mut [u8] {
-        if !self.queue.is_empty() {
-            self.host.carry(self.bytes, &self.queue);
-            self.queue.clear();
+        if self.queued > 0 {
+            self.host.carry(self.bytes, &self.queue[..self.queued]);
+            self.queued = 0;
         }
         self.bytes
     }
@@ -55,10 +55,11 @@ impl<'a> Window<'a> {
 
     #[inline(always)]
     fn enqueue(&mut self, transfer: Transfer) {
-        if self.queue.is_full() {
+        if self.queued == self.queue.len() {
             self.bytes();
         }
-        self.queue.push(transfer);
+        self.queue[self.queued] = transfer;
+        self.queued += 1;
     }
 }
 

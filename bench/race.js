@@ -61,11 +61,16 @@ async function time({ run, isAsync }, calls) {
   return ((performance.now() - start) * 1000) / calls;
 }
 
+/** Even the slowest contestant is timed this often. */
+const MIN_TURNS = 7;
+
 /**
- * Median microseconds a call for each contestant. Each inherits the last one's heap, and with it a
- * share of page faults. So they take turns in a new order each round, and run untimed before each turn.
+ * Median microseconds a call for each contestant.
+ *
+ * What a new array costs depends on the state of the allocator, which drifts over tens of milliseconds.
+ * So turns are much shorter than that, and come in a new order each round. Each follows an untimed one.
  */
-export async function race(contestants, { rounds = 11, turnMs = 15, libraries = false, warmUpMs = 80 } = {}) {
+export async function race(contestants, { rounds = 151, turnMs = 1, warmUpMs = 80 } = {}) {
   const entries = [];
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
@@ -81,11 +86,9 @@ export async function race(contestants, { rounds = 11, turnMs = 15, libraries = 
   }
   for (let round = 0; round < rounds; round++) {
     for (const entry of orders.permutation(entries.length).map((index) => entries[index])) {
-      // A library that is far behind another, after two turns, needs no finer figure.
-      const best = (times) => Math.min(...times);
-      const ahead = ({ name, times }) => !OWN_CONTESTANTS.includes(name) && 2.5 * best(times) < best(entry.times);
-      if (round >= 2 && !OWN_CONTESTANTS.includes(entry.name) && libraries && entries.some(ahead)) continue;
-      if (entry.estimate < 1000 * turnMs) await time(entry, entry.calls);
+      const turnsLong = Math.floor(entry.estimate / (2000 * turnMs));
+      if (round % Math.max(1, Math.min(turnsLong, Math.floor(rounds / MIN_TURNS))) !== 0) continue;
+      if (turnsLong < 4) await time(entry, entry.calls);
       entry.times.push(await time(entry, entry.calls));
     }
   }
@@ -122,5 +125,5 @@ export async function raceJob(job, { builds, peers = [], limits = true, ...timin
   contestants.copy = expected.length === 1 ? () => expected[0].slice() : () => expected.map((data) => data.slice());
   if (limits) contestants.carry = carry(job.x.data, expected);
   const bytes = expected.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return { bytes, times: await race(contestants, { ...timing, libraries: true }), excluded };
+  return { bytes, times: await race(contestants, timing), excluded };
 }

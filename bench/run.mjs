@@ -5,7 +5,7 @@
 //   --suite resize|footprint       beside Pillow and sharp; size, start-up and memory (both in Node)
 //   --hosts node,chromium,firefox  all three by default for the jobs, and otherwise Node
 //   --only REGEX                   some of the jobs or functions
-//   --quick                        no peers, no build without SIMD, and the running Node with its usual allocator
+//   --quick                        no peers, no build without SIMD, and the running Node
 //   --seed N --cases N --min-bytes N --max-bytes N    for the sweep
 
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -41,13 +41,9 @@ const settings = {
   ...{ minBytes: Number(values['min-bytes']), maxBytes: Number(values['max-bytes']) },
 };
 
-// jax-js and numpy-ts need a recent Node. And glibc gives freed memory back at moments of its own
-// choosing, after which whoever is running pays for the page faults, so it is told to keep it.
-if (!values.quick && !process.env.MALLOC_TRIM_THRESHOLD_) {
-  const isRecent = Number.parseInt(process.versions.node, 10) >= 24;
-  const node = isRecent ? process.execPath : join(condaEnvironment('node24', 'node', ['nodejs=24']), 'node');
-  const env = { MALLOC_TRIM_THRESHOLD_: String(2 ** 31), MALLOC_MMAP_THRESHOLD_: String(2 ** 25) };
-  run(node, process.argv.slice(1), { env });
+// jax-js and numpy-ts need a recent Node.
+if (!values.quick && Number.parseInt(process.versions.node, 10) < 24) {
+  run(join(condaEnvironment('node24', 'node', ['nodejs=24']), 'node'), process.argv.slice(1));
   process.exit();
 }
 if (full || values.suite === 'resize') installPackages(join(ROOT, 'bench'));

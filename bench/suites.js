@@ -27,10 +27,7 @@ export async function jobs({ only, builds, peers, report }) {
     rows.push({
       kind,
       name: job.name ?? name,
-      ...(await raceJob(
-        job,
-        kind.startsWith('other') ? { builds, rounds: 7, turnMs: 6, warmUpMs: 50 } : { builds, peers },
-      )),
+      ...(await raceJob(job, kind.startsWith('other') ? { builds, rounds: 51, warmUpMs: 50 } : { builds, peers })),
     });
     await report(rows.at(-1));
   }
@@ -42,7 +39,7 @@ export async function sweep({ only, builds, seed, cases, minBytes, maxBytes, rep
   for (let index = seed; index < seed + cases; index++) {
     const family = families[index % families.length];
     const job = randomCase(family, index, seeded(-index).logInt(minBytes, maxBytes));
-    const timing = { builds: { ours: builds.ours }, limits: false, rounds: 7, turnMs: 3, warmUpMs: 30 };
+    const timing = { builds: { ours: builds.ours }, limits: false, rounds: 41, turnMs: 0.5, warmUpMs: 40 };
     rows.push({ family, seed: index, name: job.name, ...(await raceJob(job, timing)) });
     await report(rows.at(-1));
   }
@@ -57,7 +54,7 @@ export async function scaling({ only, builds, report }) {
     .entries()) {
     for (const bytes of [4e6, 4e7]) {
       const job = randomCase(family, seed, bytes);
-      rows.push({ family, name: job.name, ...(await raceJob(job, { builds: { ours: builds.ours }, rounds: 7 })) });
+      rows.push({ family, name: job.name, ...(await raceJob(job, { builds: { ours: builds.ours }, rounds: 21 })) });
       await report(rows.at(-1));
     }
   }

@@ -1,6 +1,7 @@
 //! What every op can do once its arguments are checked, and how it runs on slices.
 
 use crate::error::{Result, ensure};
+use crate::plan::shuffle::Shuffles;
 use crate::stream::{Slices, Stream, WINDOW_BYTES};
 use crate::{DType, Layout, Tuning};
 
@@ -91,7 +92,7 @@ fn check_sizes(argument: &str, given: &[usize], expected: &[usize]) -> Result<()
 }
 
 fn run(op: &dyn Op, mut slices: Slices, tuning: Tuning, zeroed: bool) {
-    op.run(&mut Stream::new(&mut slices, &mut vec![0; WINDOW_BYTES], tuning, zeroed));
+    op.run(&mut Stream::new(&mut slices, &mut vec![0; WINDOW_BYTES], &mut Shuffles::new(), tuning, zeroed));
 }
 
 /// Implements [`Op`] for a type that has `input_bytes` and one `result`, which its [`crate::moves::Moves`] write.

@@ -5,19 +5,24 @@ import { bufferOfHeld, type Held } from './held.js';
 import type { Heap } from './runtime.js';
 
 /** The 32-bit fields in Rust's `Transfer`. */
-const TRANSFER_FIELDS = 12;
+export const TRANSFER_FIELDS = 12;
 
-/** Carries out the `count` transfers at `address`. The window starts at the address `window`. */
+/** Whether each of the transfers goes from one tensor to another, and so needs no kernel. */
+export function skipsWindow(queue: Int32Array): boolean {
+  return queue.every((field, at) => field !== 0 || at % TRANSFER_FIELDS > 1);
+}
+
+/** Carries out the transfers in `queue[start..end]`. The window starts at the address `window`. */
 export function carryAll(
   memory: Heap,
   window: number,
-  address: number,
-  count: number,
+  queue: Int32Array,
+  start: number,
+  end: number,
   inputs: readonly (Held | undefined)[],
   results: readonly Held[],
 ): void {
-  const queue = memory.integers;
-  for (let at = address >> 2, left = count; left > 0; left--, at += TRANSFER_FIELDS) {
+  for (let at = start; at < end; at += TRANSFER_FIELDS) {
     // Inputs count up from 1, and results down from -1. 0 is the window.
     const from = queue[at] as number;
     const to = queue[at + 1] as number;

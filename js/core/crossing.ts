@@ -3,7 +3,7 @@
 import { type ErrorCode, type ErrorDetails, Refusal, reason } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { asFloat16Array, type Elements, KIND, KINDS, type Kind } from './arrays.js';
-import { carryAll } from './carry.js';
+import { carryAll, skipsWindow, TRANSFER_FIELDS } from './carry.js';
 import { type Data, type Held, holdNew, holdOut, type Sources } from './held.js';
 import { type Numbers, toList } from './numbers.js';
 import { enter, heap } from './runtime.js';
@@ -27,6 +27,8 @@ export class Crossing {
 
   private numbersRead = 0;
   private textsRead = 0;
+  private carries = 0;
+  private firstTransfers: Int32Array | undefined = undefined;
   private givesFloat16Array: boolean | undefined = undefined;
   private refusal: Refusal | undefined = undefined;
 
@@ -50,6 +52,12 @@ export class Crossing {
   /** A list of numbers that Rust gave back. */
   list(index: number): number[] {
     return this.replies[index] as number[];
+  }
+
+  /** For a call with a slot: its transfers, if they were few and did all the work. */
+  directTransfers(): Int32Array | undefined {
+    const transfers = this.carries === 1 ? this.firstTransfers : undefined;
+    return transfers && skipsWindow(transfers) ? transfers : undefined;
   }
 
   // Rust calls the rest.
@@ -123,7 +131,11 @@ export class Crossing {
   }
 
   carry(window: number, address: number, count: number): void {
-    carryAll(heap(), window, address, count, this.args.inputs, this.heldResults);
+    const memory = heap();
+    const start = address >> 2;
+    const end = start + count * TRANSFER_FIELDS;
+    carryAll(memory, window, memory.integers, start, end, this.args.inputs, this.heldResults);
+    if (this.slot >= 0 && this.carries++ === 0) this.firstTransfers = memory.integers.slice(start, end);
   }
 
   refuse(code: ErrorCode, message: string, details: ErrorDetails): void {

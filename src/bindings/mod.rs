@@ -12,6 +12,7 @@ mod shapes;
 mod tensors;
 
 use crate::error::Result;
+use crate::plan::shuffle::Shuffles;
 use crate::stream::{Stream, WINDOW_BYTES};
 use crate::{Op, Tuning};
 use args::Args;
@@ -28,6 +29,7 @@ struct Window([u8; WINDOW_BYTES]);
 
 thread_local! {
     static WINDOW: RefCell<Window> = const { RefCell::new(Window([0; WINDOW_BYTES])) };
+    static SHUFFLES: RefCell<Shuffles> = const { RefCell::new(Shuffles::new()) };
     static SCRATCH: RefCell<args::Scratch> = const { RefCell::new(args::Scratch::new()) };
 }
 
@@ -46,7 +48,9 @@ fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
 fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
     if let Some(zeroed) = caller.allocate_results(&|visit| op.results(visit))? {
         WINDOW.with_borrow_mut(|window| {
-            op.run(&mut Stream::new(&mut { caller }, &mut window.0, Tuning::DEFAULT, zeroed))
+            SHUFFLES.with_borrow_mut(|shuffles| {
+                op.run(&mut Stream::new(&mut { caller }, &mut window.0, shuffles, Tuning::DEFAULT, zeroed))
+            })
         });
     }
     Ok(())

@@ -15,9 +15,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 /// As many as the wrapper has.
 const SLOTS: usize = 64;
 /// The most elements in a result that is worth a table.
-const MAX_ELEMENTS: usize = 1024;
+const MAX_ELEMENTS: usize = 2048;
 /// The largest input that is cheap to carry in whole.
-const MAX_INPUT_BYTES: usize = 8192;
+const MAX_INPUT_BYTES: usize = 16 << 10;
 const RESULT: usize = INPUT + MAX_INPUT_BYTES;
 
 struct Table {

@@ -46,8 +46,8 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
     assert!(fits(buffer, walk.src, walk, |axis| axis.src) && fits(buffer, walk.dst, walk, |axis| axis.dst));
     let base = buffer.as_mut_ptr();
     let inner_loops = match kernel {
-        Kernel::Copy | Kernel::Transpose => 2,
-        Kernel::Fill { .. } => 3,
+        Kernel::Copy | Kernel::Transpose => 3,
+        Kernel::Fill { .. } => 4,
         Kernel::Shuffle(shuffle) => shuffle.depth + 1,
     };
     for_each_offset(walk.outer(inner_loops), walk.src, walk.dst, &mut |src, dst| {
@@ -57,11 +57,13 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
         unsafe {
             let (src, dst) = (base.add(src as usize).cast_const(), base.add(dst as usize));
             match kernel {
-                Kernel::Copy => rows::copy(src, dst, run, [loop_at(0), loop_at(1)]),
+                Kernel::Copy => rows::copy(src, dst, run, [loop_at(0), loop_at(1), loop_at(2)]),
                 Kernel::Fill { bytes } => {
-                    rows::fill(src, dst, run, *bytes as usize, [loop_at(1), loop_at(2)])
+                    rows::fill(src, dst, run, *bytes as usize, [loop_at(1), loop_at(2), loop_at(3)])
                 }
-                Kernel::Transpose => transpose::transpose(src, dst, run, loop_at(0), loop_at(1)),
+                Kernel::Transpose => {
+                    transpose::transpose(src, dst, run, [loop_at(0), loop_at(1), loop_at(2)])
+                }
                 Kernel::Shuffle(plan) => shuffle::shuffle(src, dst, plan, loop_at(plan.depth)),
             }
         }
@@ -96,13 +98,10 @@ impl From<Axis> for Loop {
 }
 
 impl Loop {
-    /// Calls `visit` with both addresses at each index.
+    /// Both addresses at each index.
     #[inline(always)]
-    fn each(self, mut src: *const u8, mut dst: *mut u8, mut visit: impl FnMut(*const u8, *mut u8)) {
-        for _ in 0..self.len {
-            visit(src, dst);
-            (src, dst) = (src.wrapping_offset(self.src), dst.wrapping_offset(self.dst));
-        }
+    fn places(self, src: *const u8, dst: *mut u8) -> LoopPlaces {
+        LoopPlaces { rest: self, src, dst }
     }
 
     /// Both addresses at one index.
@@ -110,5 +109,23 @@ impl Loop {
     fn at(self, index: usize, src: *const u8, dst: *mut u8) -> (*const u8, *mut u8) {
         let index = index as isize;
         (src.wrapping_offset(index * self.src), dst.wrapping_offset(index * self.dst))
+    }
+}
+
+struct LoopPlaces {
+    rest: Loop,
+    src: *const u8,
+    dst: *mut u8,
+}
+
+impl Iterator for LoopPlaces {
+    type Item = (*const u8, *mut u8);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.rest.len = self.rest.len.checked_sub(1)?;
+        let places = (self.src, self.dst);
+        (self.src, self.dst) = self.rest.at(1, self.src, self.dst);
+        Some(places)
     }
 }

@@ -16,21 +16,19 @@ trait Runs: Copy {
 }
 
 #[derive(Clone, Copy)]
-struct Strided(*const u8, *mut u8, [Loop; 2]);
+struct Strided(*const u8, *mut u8, [Loop; 3]);
 
 impl Runs for Strided {
     #[inline(always)]
-    #[allow(clippy::redundant_closure, reason = "a call through `&mut visit` would not be inlined")]
     fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
-        let Self(src, dst, [inner, outer]) = self;
-        outer.each(src, dst, |src, dst| {
-            inner.each(
-                src,
-                dst,
-                #[inline(always)]
-                |src, dst| visit(src, dst),
-            )
-        });
+        let Self(src, dst, [inner, middle, outer]) = self;
+        for (src, dst) in outer.places(src, dst) {
+            for (src, dst) in middle.places(src, dst) {
+                for (src, dst) in inner.places(src, dst) {
+                    visit(src, dst);
+                }
+            }
+        }
     }
 }
 
@@ -154,7 +152,7 @@ unsafe fn write_runs<C: Content>(places: impl Runs, content: C, run: usize) {
 /// # Safety
 /// At each index of `loops`, `run` bytes must be readable from `src` and writable from `dst`.
 #[inline(never)]
-pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, run: usize, loops: [Loop; 2]) {
+pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, run: usize, loops: [Loop; 3]) {
     // SAFETY: the caller's duties are the same.
     unsafe { write_runs(Strided(src, dst, loops), Copied, run) }
 }
@@ -164,7 +162,7 @@ pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, run: usize, loops: [Loop
 /// # Safety
 /// At each index of `loops`, a vector must be readable from `src`, and `bytes` writable from `dst`.
 #[inline(never)]
-pub(super) unsafe fn fill(src: *const u8, dst: *mut u8, width: usize, bytes: usize, loops: [Loop; 2]) {
+pub(super) unsafe fn fill(src: *const u8, dst: *mut u8, width: usize, bytes: usize, loops: [Loop; 3]) {
     let table = from_bytes(&std::array::from_fn(|lane| (lane & (width - 1)) as u8));
     // SAFETY: the caller's duties are the same.
     unsafe { write_runs(Strided(src, dst, loops), Repeated(table), bytes) }

@@ -56,10 +56,12 @@ unsafe fn repeat<const LOADS: usize, const BLEND: bool>(
     let (mut offsets, mut tables) = ([0; LOADS], [u64x2_splat(0); LOADS]);
     unrolled!(i in 0..LOADS => (offsets[i], tables[i]) = (step.offsets[i] as isize, from_bytes(&step.tables[i])));
     let keep = from_bytes(&step.keep);
-    // SAFETY: the caller vouches for each address.
-    repeats.each(src, dst.wrapping_offset(step.dst as isize), |src, dst| unsafe {
-        let mut vector = if BLEND { v128_and(load(dst), keep) } else { u64x2_splat(0) };
-        unrolled!(i in 0..LOADS => vector = v128_or(vector, u8x16_swizzle(load(src.offset(offsets[i])), tables[i])));
-        store(dst, vector);
-    });
+    for (src, dst) in repeats.places(src, dst.wrapping_offset(step.dst as isize)) {
+        // SAFETY: the caller vouches for each address.
+        unsafe {
+            let mut vector = if BLEND { v128_and(load(dst), keep) } else { u64x2_splat(0) };
+            unrolled!(i in 0..LOADS => vector = v128_or(vector, u8x16_swizzle(load(src.offset(offsets[i])), tables[i])));
+            store(dst, vector);
+        }
+    }
 }

@@ -14,17 +14,18 @@ use super::Loop;
 use crate::simd::{load, store, u64x2_splat, v128, zip};
 
 /// # Safety
+/// The loops are `along`, `across` and any third.
 /// `width` must be 1, 2, 4 or 8, and equal `along.dst` and `across.src`. `along` must span at
 /// least a vector, and `across` over half of one. Every element that the loops reach must be in bounds, with a vector of slack.
 #[inline(never)]
-pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, along: Loop, across: Loop) {
+pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, loops: [Loop; 3]) {
     // SAFETY: the caller's duties are the same.
     unsafe {
         match width {
-            1 => squares::<16>(src, dst, along, across),
-            2 => squares::<8>(src, dst, along, across),
-            4 => squares::<4>(src, dst, along, across),
-            _ => squares::<2>(src, dst, along, across),
+            1 => squares::<16>(src, dst, loops),
+            2 => squares::<8>(src, dst, loops),
+            4 => squares::<4>(src, dst, loops),
+            _ => squares::<2>(src, dst, loops),
         }
     }
 }
@@ -32,19 +33,21 @@ pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, along
 /// # Safety
 /// As [`transpose`], for elements of `16 / N` bytes.
 #[inline(always)]
-unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, along: Loop, across: Loop) {
-    // The last square on each side moves back to overlap the one before.
-    for i in 0..across.len.div_ceil(N) {
-        let (src, dst) = across.at((i * N).min(across.len.saturating_sub(N)), src, dst);
-        for j in 0..along.len.div_ceil(N) {
-            let (src, dst) = along.at((j * N).min(along.len - N), src, dst);
-            // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
-            // into the slack, and the rows that come of that are not stored.
-            unsafe {
-                let mut rows = [u64x2_splat(0); N];
-                unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
-                unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
-                unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
+unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, [along, across, planes]: [Loop; 3]) {
+    for (src, dst) in planes.places(src, dst) {
+        // The last square on each side moves back to overlap the one before.
+        for i in 0..across.len.div_ceil(N) {
+            let (src, dst) = across.at((i * N).min(across.len.saturating_sub(N)), src, dst);
+            for j in 0..along.len.div_ceil(N) {
+                let (src, dst) = along.at((j * N).min(along.len - N), src, dst);
+                // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
+                // into the slack, and the rows that come of that are not stored.
+                unsafe {
+                    let mut rows = [u64x2_splat(0); N];
+                    unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
+                    unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
+                    unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::Parts;
 use crate::error::Result;
 use crate::moves::{Item, Joined, Move, Moves, Source, Span, Tile, runs};
+use crate::plan::cost;
 use crate::shape::{OwnedLayout, PerAxis};
 use crate::stream::Stream;
 use crate::{Layout, Op};
@@ -51,7 +52,9 @@ impl Op for Concat {
         let (outer, inner) = self.parts.outer_and_inner();
         let spans = if outer == 1 {
             runs(1, 1, result.numel() as i64, false)
-        } else if sizes.iter().all(|&size| size == sizes[0]) {
+        } else if sizes.iter().all(|&size| size == sizes[0])
+            && cost::joins(outer, sizes[0] * inner * result.dtype().width() as i64)
+        {
             runs(sizes.len() as i64, outer, sizes[0] * inner, true)
         } else {
             return stream.write(0, result, self);

@@ -5,6 +5,7 @@ use super::sequences::{MAX_RESULTS, PaddedBatch, check_count, sequence_dtype, vi
 use super::stack::{Side, Stack};
 use crate::error::{Result, ensure};
 use crate::moves::{Item, Joined, Move, Source, Span, runs};
+use crate::plan::cost;
 use crate::shape::OwnedLayout;
 use crate::stream::Stream;
 use crate::{DType, Layout, Op, Scalar};
@@ -119,7 +120,8 @@ impl Op for UnpadSequence {
         let (batch, row) = (self.lengths.len() as i64, self.shape[1..].iter().product::<i64>());
         let steps =
             if self.batch_first { self.shape[0] } else { self.lengths.iter().copied().fold(0, i64::max) };
-        if self.batch_first || batch * steps <= MAX_PADDING * self.lengths.iter().sum::<i64>() {
+        let dense = batch * steps <= MAX_PADDING * self.lengths.iter().sum::<i64>();
+        if self.batch_first || (dense && cost::joins(steps, row * self.dtype.width() as i64)) {
             let item = |(index, &length): (usize, &i64)| Item {
                 start: (index as i64 * steps * row) as u32,
                 len: (length * row) as u32,

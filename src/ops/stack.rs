@@ -4,6 +4,7 @@ use super::Parts;
 use crate::dtype::Element;
 use crate::error::Result;
 use crate::moves::{Item, Joined, Move, Moves, Source, Span, Tile, runs};
+use crate::plan::cost;
 use crate::shape::{OwnedLayout, PerAxis};
 use crate::stream::Stream;
 use crate::{DType, Layout};
@@ -76,7 +77,8 @@ impl Stack {
             return;
         }
         let (outer, inner) = self.parts.outer_and_inner();
-        if outer > 1 || dtypes.iter().any(|&dtype| dtype != Some(self.dtype)) {
+        let joins = self.batch_axis == 0 || cost::joins(self.length, inner * self.dtype.width() as i64);
+        if outer > 1 || !joins || dtypes.iter().any(|&dtype| dtype != Some(self.dtype)) {
             return stream.write(0, result, self);
         }
         let fill = sizes.iter().any(|&size| size < self.length).then_some(self.fill);

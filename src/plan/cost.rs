@@ -32,6 +32,12 @@ pub fn run(bytes: i64) -> i64 {
     by_words(bytes).min(BLOCK + bytes)
 }
 
+/// Whether to move a list as one tensor, when each item has `runs` runs of `bytes` to be moved apart.
+/// That takes a transfer for each long run, where a move for each item takes one for them all.
+pub fn joins(runs: i64, bytes: i64) -> bool {
+    runs <= 8 || 2 * bytes < BLOCK
+}
+
 /// Carrying a whole walk.
 pub fn carry(walk: &Walk) -> i64 {
     CALL + walk.runs() * run(walk.run)

@@ -49,8 +49,7 @@ pub struct Shuffle<'a> {
     pub steps: &'a [Step],
 }
 
-/// The last few patterns, with their steps. Each tile of a result meets the same ones again.
-#[derive(Default)]
+/// The last few patterns, with their steps. Each tile meets the same ones again, and so does the next call.
 pub struct Shuffles(Vec<Compiled>);
 
 struct Compiled {
@@ -61,6 +60,10 @@ struct Compiled {
 }
 
 impl Shuffles {
+    pub const fn new() -> Self {
+        Self(Vec::new())
+    }
+
     /// The pattern for `walk`, unless copying run by run would be as fast.
     pub fn plan(&mut self, walk: &Walk) -> Option<Shuffle<'_>> {
         let runs = walk.runs();
@@ -88,7 +91,9 @@ impl Shuffles {
         let known =
             self.0.iter().position(|known| known.run == walk.run && known.axes[..] == pattern.axes[..]);
         let index = known.unwrap_or_else(|| {
-            self.0.truncate(MAX_KEPT - 1);
+            if self.0.len() == MAX_KEPT {
+                self.0.remove(0);
+            }
             self.0.push(Compiled { run: walk.run, axes: pattern.axes.to_vec(), steps: compile(&pattern) });
             self.0.len() - 1
         });

@@ -165,7 +165,7 @@ fn tiles_are_ranges_of_the_result_unless_it_is_transposed() {
 
 /// The kernel's name, and for a shuffle its group and the loads of each step.
 fn kernel(mut walk: Walk, vectors: bool) -> String {
-    let mut shuffles = Shuffles::default();
+    let mut shuffles = Shuffles::new();
     match choose(&mut walk, vectors.then_some(&mut shuffles)).parts().1 {
         Kernel::Shuffle(plan) => {
             format!("{} by {:?}", plan.group, plan.steps.iter().map(|step| step.loads).collect::<Vec<_>>())
@@ -207,7 +207,7 @@ fn kernels_follow_from_the_runs() {
 
 #[test]
 fn a_shuffle_keeps_the_lanes_that_are_not_its_own() {
-    let (mut shuffles, n) = (Shuffles::default(), NO_BYTE);
+    let (mut shuffles, n) = (Shuffles::new(), NO_BYTE);
     let add_alpha = walk(0, 0, 3, &[[999, 3, 4]]);
     let step = &shuffles.plan(&add_alpha).unwrap().steps[0];
     assert_eq!(step.tables[0], [0, 1, 2, n, 3, 4, 5, n, 6, 7, 8, n, 9, 10, 11, n]);

@@ -58,21 +58,20 @@ pub struct Stream<'a> {
     zeroed: bool,
     /// The element that the source area is filled with, and over how many bytes.
     pattern: (Element, i64),
-    shuffles: Shuffles,
+    shuffles: &'a mut Shuffles,
     stand_in: Option<StandIn>,
 }
 
 impl<'a> Stream<'a> {
     #[inline(always)]
-    pub(crate) fn new(host: &'a mut dyn Host, window: &'a mut [u8], tuning: Tuning, zeroed: bool) -> Self {
-        Self {
-            window: Window::new(host, window),
-            tuning,
-            zeroed,
-            pattern: (0, 0),
-            shuffles: Shuffles::default(),
-            stand_in: None,
-        }
+    pub(crate) fn new(
+        host: &'a mut dyn Host,
+        window: &'a mut [u8],
+        shuffles: &'a mut Shuffles,
+        tuning: Tuning,
+        zeroed: bool,
+    ) -> Self {
+        Self { window: Window::new(host, window), tuning, zeroed, pattern: (0, 0), shuffles, stand_in: None }
     }
 
     fn window(&mut self) -> &mut [u8] {
@@ -95,7 +94,7 @@ impl<'a> Stream<'a> {
     /// Runs `walk` inside the window.
     fn run(&mut self, walk: &mut Walk) {
         self.pattern = (0, 0);
-        kernels::run(self.window.bytes(), &choose(walk, self.tuning.vectors.then_some(&mut self.shuffles)));
+        kernels::run(self.window.bytes(), &choose(walk, self.tuning.vectors.then_some(self.shuffles)));
     }
 
     /// Runs a walk that writes `element` to each of its places in the window.

@@ -1,7 +1,7 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
 import { byteOffsetOf, copyInto, type Elements, type Kind } from './arrays.js';
-import { bufferOfHeld, type Held } from './held.js';
+import { bufferOfHeld, type Held, isMade, make } from './held.js';
 import type { Heap } from './runtime.js';
 
 /** The 32-bit fields in Rust's `Transfer`. */
@@ -31,13 +31,17 @@ export function carryAll(
     const src = (queue[at + 2] as number) + (source ? 0 : window);
     const dst = (queue[at + 3] as number) + (target ? 0 : window);
     const run = queue[at + 4] as number;
-    if (queue[at + 6] === 1 && queue[at + 9] === 1) {
-      const { kind } = (source ?? target) as Held;
-      const elements = target ? target.elements : (memory.elements[kind.code] as Elements);
-      copyInto(elements, viewOf(memory, source, kind, src, run), dst >> kind.shift);
-    } else {
-      carryRuns(memory, source, target, src, dst, run, queue, at + 5);
+    const { kind } = (source ?? target) as Held;
+    // An echo of a result that is still all zeros changes nothing.
+    if (source && !isMade(source)) continue;
+    const block = queue[at + 6] === 1 && queue[at + 9] === 1 ? viewOf(memory, source, kind, src, run) : undefined;
+    if (target && !isMade(target)) {
+      const isAll = block !== undefined && run >> kind.shift === target.length;
+      make(target, isAll ? block : undefined);
+      if (isAll) continue;
     }
+    if (block) copyInto(target ? target.elements : (memory.elements[kind.code] as Elements), block, dst >> kind.shift);
+    else carryRuns(memory, source, target, src, dst, run, queue, at + 5);
   }
 }
 

@@ -1,10 +1,10 @@
 /** One trip into wasm: what Rust may ask for on the way, and what it leaves. `src/bindings/caller.rs` is the other side. */
 
-import { type ErrorCode, type ErrorDetails, Refusal, reason } from '../error.js';
+import { type ErrorCode, type ErrorDetails, Refusal } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { asFloat16Array, type Elements, KIND, KINDS, type Kind } from './arrays.js';
 import { carryAll, skipsWindow, TRANSFER_FIELDS } from './carry.js';
-import { type Data, type Held, holdNew, holdOut, type Sources } from './held.js';
+import { type Data, type Held, holdNew, holdOut, isMade, make, type Sources } from './held.js';
 import { type Numbers, toList } from './numbers.js';
 import { enter, heap } from './runtime.js';
 
@@ -18,6 +18,9 @@ export interface Arguments extends Sources {
 /** An export of the wasm module. */
 export type Entry = (caller: Crossing) => void;
 
+/** A larger result is made at once, so that a lack of memory is known before any work is done. */
+const MAX_DEFERRED_BYTES = 16 << 20;
+
 export class Crossing {
   /** The tensors that Rust asked for. */
   readonly results: Tensor[] = [];
@@ -29,7 +32,6 @@ export class Crossing {
   private textsRead = 0;
   private carries = 0;
   private firstTransfers: Int32Array | undefined = undefined;
-  private givesFloat16Array: boolean | undefined = undefined;
   private refusal: Refusal | undefined = undefined;
 
   /** `slot` is where Rust may keep a table for a call that has been seen before. */
@@ -41,6 +43,7 @@ export class Crossing {
   enter(entry: Entry): this {
     enter(entry, this);
     if (this.refusal) throw this.refusal;
+    if (!this.args.out) this.finishResults();
     return this;
   }
 
@@ -85,21 +88,20 @@ export class Crossing {
   allocate(address: number, count: number): number {
     const { out } = this.args;
     const block = heap().numbers;
-    let shape: number[] = [];
     try {
-      for (let at = address >> 3, end = at + count; at < end; at += 3 + shape.length) {
+      for (let at = address >> 3, end = at + count; at < end; ) {
         const kind = KINDS[(block[at] as number) | 0] as Kind;
         const length = (block[at + 1] as number) | 0;
-        shape = toList(block, at + 3, (block[at + 2] as number) | 0);
-        const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, length);
-        const data = !out && kind === KIND.float16 ? this.float16Data(held.elements) : held.data;
+        const shape = toList(block, at + 3, (block[at + 2] as number) | 0);
+        const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, shape, length);
+        if (!out && length << kind.shift > MAX_DEFERRED_BYTES) make(held);
         this.heldResults.push(held);
-        this.results.push({ dtype: kind.dtype, shape, data: data as Elements });
+        this.results.push(held.tensor ?? { dtype: kind.dtype, shape, data: held.data as Elements });
+        at += 3 + shape.length;
       }
       return out ? 0 : 1;
-    } catch (cause) {
-      const text = `a result of shape [${shape.join(', ')}] could not be allocated: ${reason(cause)}`;
-      this.refusal = cause instanceof Refusal ? cause : new Refusal('TOO_LARGE', text, { shape }, { cause });
+    } catch (thrown) {
+      this.keepRefusal(thrown);
       return -1;
     }
   }
@@ -134,7 +136,11 @@ export class Crossing {
     const memory = heap();
     const start = address >> 2;
     const end = start + count * TRANSFER_FIELDS;
-    carryAll(memory, window, memory.integers, start, end, this.args.inputs, this.heldResults);
+    try {
+      if (!this.refusal) carryAll(memory, window, memory.integers, start, end, this.args.inputs, this.heldResults);
+    } catch (thrown) {
+      this.keepRefusal(thrown);
+    }
     if (this.slot >= 0 && this.carries++ === 0) this.firstTransfers = memory.integers.slice(start, end);
   }
 
@@ -146,9 +152,19 @@ export class Crossing {
     );
   }
 
-  /** A result is a `Float16Array` if an input was one. */
-  private float16Data(bits: Elements): Elements {
-    this.givesFloat16Array ??= this.args.inputs.some((input) => input?.type.kind === KIND.float16);
-    return this.givesFloat16Array ? asFloat16Array(bits) : bits;
+  /** It is thrown on return, since an exception that unwinds wasm costs the instance. */
+  private keepRefusal(thrown: unknown): void {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    this.refusal = thrown;
+  }
+
+  private finishResults(): void {
+    let hadFloat16Array: boolean | undefined;
+    for (const held of this.heldResults) {
+      if (!isMade(held)) make(held);
+      if (held.kind !== KIND.float16) continue;
+      hadFloat16Array ??= this.args.inputs.some((input) => input?.type?.kind === KIND.float16);
+      if (hadFloat16Array) (held.tensor as Tensor).data = asFloat16Array(held.elements);
+    }
   }
 }

@@ -1,10 +1,9 @@
 /** Inputs and results as they are held while Rust works, and the checks that only JavaScript can make. */
 
-import { Refusal } from '../error.js';
-import type { TypedArray } from '../types.js';
+import { Refusal, reason } from '../error.js';
+import type { Tensor, TypedArray } from '../types.js';
 import {
   type ArrayType,
-  arrayType,
   bufferOf,
   byteOffsetOf,
   type Elements,
@@ -21,10 +20,15 @@ export interface Data {
   readonly type: ArrayType;
 }
 
-export interface Held extends Data {
+export interface Held {
   readonly kind: Kind;
-  /** For an input, where its length goes among the call's numbers. */
+  /** The user's array, or a new result once it is made. */
+  data: TypedArray;
+  /** Only a user's array has a type and a slot, which is where its length goes among the call's numbers. */
+  readonly type: ArrayType | undefined;
   readonly slot: number;
+  /** Only a new result has one. */
+  readonly tensor: Tensor | undefined;
   /** Once it is measured: of the plain class of `kind`, so that copies are bit for bit. */
   elements: Elements;
   length: number;
@@ -42,15 +46,35 @@ export interface Sources {
   readonly typedLists: readonly Held[] | undefined;
 }
 
-export function hold(data: TypedArray, type: ArrayType, kind: Kind, slot = 0): Held {
-  return { data, type, kind, slot, elements: data as Elements, length: 0, buffer: undefined, words: undefined };
+export function hold(data: TypedArray, type: ArrayType | undefined, kind: Kind, slot = 0, tensor?: Tensor): Held {
+  return { kind, data, type, slot, tensor, elements: data as Elements, length: 0, buffer: undefined, words: undefined };
 }
 
-export function holdNew(kind: Kind, length: number): Held {
-  const data = new kind.Class(length);
-  const held = hold(data, arrayType(data) as ArrayType, kind);
+/** Stands for a new result's array until it is made. */
+const UNMADE = new Uint8Array();
+
+/** A new result. It is made when it is first written, so that one which is a single copy is never zeroed. */
+export function holdNew(kind: Kind, shape: number[], length: number): Held {
+  const held = hold(UNMADE, undefined, kind, 0, { dtype: kind.dtype, shape, data: UNMADE });
   held.length = length;
   return held;
+}
+
+export const isMade = (held: Held): boolean => held.elements !== UNMADE;
+
+/** Makes a new result: of zeros, or as a copy of `source`. */
+export function make(held: Held, source?: Elements): void {
+  const tensor = held.tensor as Tensor;
+  try {
+    tensor.data = held.data = held.elements = new held.kind.Class(source ?? held.length);
+  } catch (cause) {
+    throw notAllocated(tensor.shape, cause);
+  }
+}
+
+function notAllocated(shape: number[], cause: unknown): Refusal {
+  const text = `a result of shape [${shape.join(', ')}] could not be allocated: ${reason(cause)}`;
+  return new Refusal('TOO_LARGE', text, { shape }, { cause });
 }
 
 /**
@@ -60,7 +84,7 @@ export function holdNew(kind: Kind, length: number): Held {
 export function measure(held: Held, name: string | number): Held {
   held.length = lengthOf(held.data);
   if (held.length === 0 && isDetached(held.data)) throw detached(name);
-  if (held.type.converts) held.elements = viewAs(held.kind, held.data);
+  if (held.type?.converts) held.elements = viewAs(held.kind, held.data);
   return held;
 }
 

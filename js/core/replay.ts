@@ -8,7 +8,7 @@ import type { Tensor } from '../types.js';
 import { copyInto, type Elements, KIND } from './arrays.js';
 import { carryAll } from './carry.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
-import { type Held, holdNew, holdOut } from './held.js';
+import { type Held, holdNew, holdOut, isMade, make } from './held.js';
 import type { Numbers } from './numbers.js';
 import { type Heap, heap, isCurrent, replay } from './runtime.js';
 
@@ -71,23 +71,23 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
   const slot = slotOf(args.numbers, args.texts?.[0], out !== undefined);
   const seen = seenCalls[slot] as Seen;
   // A `Float16Array` gives a result of another class than its bits would.
-  if (!isSame(seen, entry, args) || input.type.kind === KIND.float16) return runAndNote(entry, args, seen);
+  if (!isSame(seen, entry, args) || input.type?.kind === KIND.float16) return runAndNote(entry, args, seen);
   const { plan } = seen;
   if (!plan || !isCurrent(plan.memory)) return runAndKeep(entry, args, seen, slot);
 
   const { shape, length, memory, transfers, result } = plan;
   if (!transfers && !result) return new Crossing(args).enter(entry).result();
-  let held = out && holdOut(out, kind, shape, length, args);
+  const held = out ? holdOut(out, kind, shape, length, args) : holdNew(kind, shape.slice(), length);
   if (transfers) {
-    held ??= holdNew(kind, length);
     carryAll(memory, 0, transfers, 0, transfers.length, inputs, [held]);
+    if (!isMade(held)) make(held);
   } else {
     copyInto(memory.elements[kind.code] as Elements, input.elements, plan.inputAt);
     replay(slot);
-    if (held) copyInto(held.elements, result as Elements, 0);
+    if (out) copyInto(held.elements, result as Elements, 0);
+    else make(held, result);
   }
-  const data = held ? (held.data as Elements) : new kind.Class(result as Elements);
-  return { dtype: kind.dtype, shape: shape.slice(), data };
+  return held.tensor ?? { dtype: kind.dtype, shape: shape.slice(), data: held.data as Elements };
 }
 
 function runAndNote(entry: Entry, args: Arguments, seen: Seen): Tensor {

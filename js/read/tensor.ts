@@ -92,7 +92,7 @@ export function findTensor(value: unknown, pushShape: ListReader = pushIntegers)
   const { data, type, kind } = pushTensor(numbers, value, pushShape);
   const shape = numbers.listAt(1);
   numbers.release();
-  return { data, type, kind, shape };
+  return { data, type: type as ArrayType, kind, shape };
 }
 
 const isList = (value: unknown): boolean => typeof value === 'object' && value !== null;

@@ -31,6 +31,7 @@ pub struct Pass {
 pub fn convolve(buffer: &mut [u8], pass: &Pass, footprints: &[Footprint], weights: &[WeightPair]) {
     let (base, len, bytes) = (buffer.as_mut_ptr(), buffer.len() as u64, 16 * pass.vectors as u64);
     let (mut dst, stride) = (pass.dst as u64, pass.src_stride as u64);
+    let half = pinned(u32x4_splat(1 << (WEIGHT_BITS - 1)));
     for footprint in footprints {
         let src = pass.src as u64 + u64::from(footprint.first - pass.first) * stride;
         // An odd tap's partner is read too, and weighs nothing.
@@ -44,7 +45,8 @@ pub fn convolve(buffer: &mut [u8], pass: &Pass, footprints: &[Footprint], weight
             // SAFETY: this vector of each tap, and of the result, lies in `buffer` (checked above).
             unsafe {
                 let src = base.add(src as usize + offset);
-                let levels = if pairs.is_empty() { load(src) } else { weigh(src, pass.src_stride, pairs) };
+                let levels =
+                    if pairs.is_empty() { load(src) } else { weigh(src, pass.src_stride, pairs, half) };
                 store(base.add(dst as usize + offset), levels);
             }
         }
@@ -55,9 +57,9 @@ pub fn convolve(buffer: &mut [u8], pass: &Pass, footprints: &[Footprint], weight
 /// # Safety
 /// A vector must be readable at `src` and at each `stride` after it, for two taps a pair.
 #[inline(always)]
-unsafe fn weigh(mut src: *const u8, stride: usize, pairs: &[WeightPair]) -> v128 {
+unsafe fn weigh(mut src: *const u8, stride: usize, pairs: &[WeightPair], half: v128) -> v128 {
     let zero = u32x4_splat(0);
-    let (mut high, mut low) = ([zero; 4], [u32x4_splat(1 << (WEIGHT_BITS - 1)); 4]);
+    let (mut high, mut low) = ([zero; 4], [half; 4]);
     for pair in pairs {
         // SAFETY: the caller vouches for both taps.
         let (front, back) = unsafe { zip(1, load(src), load(src.add(stride))) };

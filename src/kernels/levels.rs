@@ -21,13 +21,16 @@ pub fn to_gray(row: &mut [u8], pixels: usize, channels: usize) {
         }))
     };
     let (red_green, blue_green) = (beside_green(0), beside_green(2));
+    let (red_weights, blue_weights) =
+        (pinned(u32x4_splat(19_235 << 16 | 19_595)), pinned(u32x4_splat(19_235 << 16 | 7_471)));
+    let half = pinned(u32x4_splat(1 << 15));
     for start in (0..pixels).step_by(16) {
         let source = &row[start * channels..][..64];
         let luma = |quarter: usize| {
             let pixels = first_vector(&source[4 * quarter * channels..]);
-            let red = i32x4_dot_i16x8(u8x16_swizzle(pixels, red_green), u32x4_splat(19_235 << 16 | 19_595));
-            let blue = i32x4_dot_i16x8(u8x16_swizzle(pixels, blue_green), u32x4_splat(19_235 << 16 | 7_471));
-            u32x4_shr(i32x4_add(i32x4_add(red, blue), u32x4_splat(1 << 15)), 16)
+            let red = i32x4_dot_i16x8(u8x16_swizzle(pixels, red_green), red_weights);
+            let blue = i32x4_dot_i16x8(u8x16_swizzle(pixels, blue_green), blue_weights);
+            u32x4_shr(i32x4_add(i32x4_add(red, blue), half), 16)
         };
         let gray = to_bytes(clamp_to_bytes([luma(0), luma(1), luma(2), luma(3)]));
         row[start..][..16].copy_from_slice(&gray);
@@ -41,32 +44,50 @@ pub fn to_gray(row: &mut [u8], pixels: usize, channels: usize) {
 /// gain is split into 16 bits that multiply exactly and a small remainder.
 #[inline(never)]
 pub fn normalize(levels: &[u8], values: &mut [u8], channels: &[Scaling]) {
-    let (levels, values) = (levels.as_chunks::<4>().0, values.as_chunks_mut::<16>().0);
-    let count = levels.len().min(values.len());
-    // Four lanes meet three channels in three ways. Each gets a pass, with its terms in registers.
-    for phase in 0..channels.len() {
-        let mut terms = [[0; 16]; 4];
+    // Four lanes meet three channels in three ways.
+    let mut terms = [[[0; 16]; 4]; 3];
+    for (phase, terms) in terms.iter_mut().enumerate().take(channels.len()) {
         for lane in 0..4 {
             let Scaling { scale, mean, std } = channels[(4 * phase + lane) % channels.len()];
             let origin = f64::from((mean / scale + 0.5) as u8);
             let coarse = f32::from_bits(((scale / std) as f32).to_bits() & !0xff);
-            let exact =
-                [origin, coarse.into(), scale / std - f64::from(coarse), (origin * scale - mean) / std];
+            let exact = [
+                WHOLE + origin,
+                coarse.into(),
+                scale / std - f64::from(coarse),
+                (origin * scale - mean) / std,
+            ];
             for (term, value) in terms.iter_mut().zip(exact) {
                 term.as_chunks_mut().0[lane] = (value as f32).to_le_bytes();
             }
         }
-        let (origin, coarse) = (from_bytes(&terms[0]), from_bytes(&terms[1]));
-        let (fine, bias) = (from_bytes(&terms[2]), from_bytes(&terms[3]));
-        let mut index = phase;
+    }
+    if channels.len() == 1 { scale::<1>(levels, values, &terms) } else { scale::<3>(levels, values, &terms) }
+}
+
+/// A float32 that is this large has a level in its low byte, with no conversion.
+const WHOLE: f64 = (1 << 23) as f64;
+
+/// The loop of [`normalize`]. Each phase has a pass over its vectors of levels, with its terms in registers.
+#[inline(always)]
+fn scale<const PHASES: usize>(levels: &[u8], values: &mut [u8], terms: &[[[u8; 16]; 4]; 3]) {
+    let (levels, values) =
+        (levels.as_chunks::<16>().0, values.as_chunks_mut::<16>().0.as_chunks_mut::<4>().0);
+    let (zero, exponent) = (u64x2_splat(0), pinned(u32x4_splat(((WHOLE as f32).to_bits() >> 16) * 0x1_0001)));
+    for phase in 0..PHASES {
+        let mut lanes = [[zero; 4]; PHASES];
+        unrolled!(next in 0..PHASES => unrolled!(term in 0..4 => lanes[next][term] = from_bytes(&terms[(phase + next) % PHASES][term])));
+        let (mut index, count) = (phase, levels.len().min(values.len()));
         while index < count {
-            let level = u32x4_extend_low_u16x8(u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(
-                levels[index],
-            ))));
-            let steps = f32x4_sub(f32x4_convert_i32x4(level), origin);
-            values[index] =
-                to_bytes(f32x4_add(f32x4_mul(steps, coarse), f32x4_add(f32x4_mul(steps, fine), bias)));
-            index += channels.len();
+            let (low, high) = zip(1, from_bytes(&levels[index]), zero);
+            let (low, high) = (zip(2, low, exponent), zip(2, high, exponent));
+            let (wholes, values) = ([low.0, low.1, high.0, high.1], &mut values[index]);
+            unrolled!(quarter in 0..4 => {
+                let [origin, coarse, fine, bias] = lanes[quarter % PHASES];
+                let steps = f32x4_sub(wholes[quarter], origin);
+                values[quarter] = to_bytes(f32x4_add(f32x4_mul(steps, coarse), f32x4_add(f32x4_mul(steps, fine), bias)));
+            });
+            index += PHASES;
         }
     }
 }
@@ -85,17 +106,15 @@ pub fn to_float16(values: &mut [u8]) {
 #[inline(never)]
 pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], Scaling { scale, mean, std }: Scaling) {
     let (gain, bias) = (f64x2_splat(std / scale), f64x2_splat(mean / scale));
+    let (top, whole) = (pinned(f64x2_splat(255.0)), pinned(f64x2_splat((1u64 << 52) as f64)));
     let round = |values: v128| {
-        let level = f64x2_pmin(
-            f64x2_splat(255.0),
-            f64x2_pmax(f64x2_splat(0.0), f64x2_add(f64x2_mul(values, gain), bias)),
-        );
+        let level = f64x2_pmin(top, f64x2_pmax(f64x2_splat(0.0), f64x2_add(f64x2_mul(values, gain), bias)));
         // Beside 2^52 the last bit is 1, so the adder rounds, and leaves the level in the low byte.
-        f64x2_add(level, f64x2_splat((1u64 << 52) as f64))
+        f64x2_add(level, whole)
     };
-    let low_bytes = from_bytes(&[0, 8, 1, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let low_bytes = pinned(from_bytes(&[0, 8, 4, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
     let four_levels = |front: v128, back: v128| {
-        let both = v128_or(u64x2_shl(round(back), 8), v128_and(round(front), u64x2_splat(0xff)));
+        let both = v128_or(u64x2_shl(round(back), 32), round(front));
         u32x4_extract_lane::<0>(u8x16_swizzle(both, low_bytes)).to_le_bytes()
     };
     let from_singles = |singles: v128| {

@@ -34,20 +34,29 @@ pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, loops
 /// As [`transpose`], for elements of `16 / N` bytes.
 #[inline(always)]
 unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, [along, across, planes]: [Loop; 3]) {
+    // The last square on each side moves back to overlap the one before.
+    let whole = Loop { len: along.len / N, src: along.src * N as isize, dst: 16 };
+    let (last_across, last_along) = (across.len.saturating_sub(N), along.len - N);
     for (src, dst) in planes.places(src, dst) {
-        // The last square on each side moves back to overlap the one before.
         for i in 0..across.len.div_ceil(N) {
-            let (src, dst) = across.at((i * N).min(across.len.saturating_sub(N)), src, dst);
-            for j in 0..along.len.div_ceil(N) {
-                let (src, dst) = along.at((j * N).min(along.len - N), src, dst);
-                // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
-                // into the slack, and the rows that come of that are not stored.
-                unsafe {
-                    let mut rows = [u64x2_splat(0); N];
-                    unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
-                    unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
-                    unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
+            let (src, dst) = across.at((i * N).min(last_across), src, dst);
+            let (mut squares, mut has_more) = (whole.places(src, dst), !along.len.is_multiple_of(N));
+            loop {
+                for (src, dst) in squares {
+                    // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
+                    // into the slack, and the rows that come of that are not stored.
+                    unsafe {
+                        let mut rows = [u64x2_splat(0); N];
+                        unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
+                        unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
+                        unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
+                    }
                 }
+                if !std::mem::take(&mut has_more) {
+                    break;
+                }
+                let (src, dst) = along.at(last_along, src, dst);
+                squares = Loop { len: 1, ..whole }.places(src, dst);
             }
         }
     }

@@ -8,6 +8,9 @@ use std::ops::Range;
 /// The most sequences in a tile, which bounds the table of their places.
 const MAX_TILE_RANKS: i64 = 1 << 16;
 
+/// As many sequences as a cache set has room for.
+pub const GROUP: i64 = 8;
+
 /// Consecutive steps at which the same sequences are still going.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Band {
@@ -96,13 +99,12 @@ impl<'a> Ragged<'a> {
         (buffer, sequence * self.sequence_stride + step * self.step_stride)
     }
 
-    /// Bytes between sequences in the window, when they lie batch first with `steps` each.
+    /// Bytes to skip after each [`GROUP`] of sequences in the window, when they lie batch first with `steps` each.
     ///
     /// A step reads one row of every sequence. At a pitch of 1 KB those share four cache sets, and
     /// each has left the cache before the next step wants the rest of its line.
-    pub fn pitch(&self, steps: i64) -> i64 {
-        let bytes = steps * self.row;
-        if self.row < 64 && bytes % 512 == 0 { bytes + 64 } else { bytes }
+    pub fn gap(&self, steps: i64) -> i64 {
+        if !self.time_first() && self.row < 64 && steps * self.row % 512 == 0 { 64 } else { 0 }
     }
 
     /// Whether neighbouring ranks lie evenly apart in one buffer, so that one walk serves many.
@@ -167,7 +169,7 @@ impl Iterator for Ragged<'_> {
         let wide = self.tuning.wide_tile();
         let long_enough = if self.time_first() { 1 } else { cost::LONG_RUN.min(wide / 64) / row };
         let count = (self.tuning.tile() / (across * row)).max(long_enough).clamp(1, end - start);
-        let tile_ranks = (wide / self.pitch(count)).min(MAX_TILE_RANKS).min(across);
+        let tile_ranks = (wide / (count * row + self.gap(count) / GROUP)).min(MAX_TILE_RANKS).min(across);
 
         let steps = start..start + count;
         let packed = self.rest.packed;

@@ -42,6 +42,12 @@ pub fn to_bytes(vector: v128) -> [u8; 16] {
     bytes
 }
 
+/// A constant for a loop. V8 builds one that it can see anew at each use, in three instructions.
+#[inline(always)]
+pub fn pinned(constant: v128) -> v128 {
+    std::hint::black_box(constant)
+}
+
 /// Sixteen 32-bit lanes as bytes, each clamped to `0..=255`.
 #[inline(always)]
 pub fn clamp_to_bytes([a, b, c, d]: [v128; 4]) -> v128 {

@@ -94,7 +94,7 @@ impl Stream<'_> {
         let scaling = &encoding.scaling[..encoding.channels as usize];
         let together = if encoding.planar { 1 } else { scaling.len() };
         for (plane, channels) in scaling.chunks(together).enumerate() {
-            let (start, count) = (plane * pixels, (pixels * together).next_multiple_of(4));
+            let (start, count) = (plane * pixels, (pixels * together).next_multiple_of(16));
             kernels::normalize(&levels[start..][..count], &mut values[4 * start..][..4 * count], channels);
         }
         if encoding.dtype == DType::Float16 {

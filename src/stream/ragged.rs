@@ -7,7 +7,7 @@ use super::{Buffer, SOURCE, Stream, TILE};
 use crate::dtype::Element;
 use crate::kernels::{Places, RowTable, copy_by_table};
 use crate::moves::{Direction, RaggedMove, Spread};
-use crate::plan::ragged::{Band, Ragged, Route, Stretch};
+use crate::plan::ragged::{Band, GROUP, Ragged, Route, Stretch};
 use crate::plan::walk::{Axis, Walk};
 use std::ops::Range;
 
@@ -80,15 +80,17 @@ impl Job<'_, '_> {
         let columns = if by_sequence { 0..plan.batch() } else { ranks.clone() };
         let count = columns.end - columns.start;
         let (step_stride, column_stride) =
-            if plan.time_first() { (count * row, row) } else { (row, plan.pitch(steps)) };
+            if plan.time_first() { (count * row, row) } else { (row, steps * row) };
+        let gap = plan.gap(steps);
+        let place = |column: i64| column * column_stride + column / GROUP * gap;
         let column = |rank| if by_sequence { plan.sequence(rank) } else { rank - ranks.start };
         self.places.set((ranks.end - ranks.start) as usize, |index| {
-            (column(ranks.start + index as i64) * column_stride) as u32
+            place(column(ranks.start + index as i64)) as u32
         });
 
         let spread = |job: &mut Self| {
             if rectangle {
-                job.carry_rectangle(stretch, columns.clone(), step_stride, column_stride);
+                job.carry_rectangle(stretch, columns.clone(), step_stride, column_stride, gap);
             } else {
                 job.carry_sequences(stretch, ranks.clone());
             }
@@ -102,7 +104,7 @@ impl Job<'_, '_> {
                     self.fill,
                     self.width,
                     SOURCE,
-                    (steps * step_stride).max(count * column_stride),
+                    (steps * step_stride).max(place(count)),
                 );
             }
         }
@@ -131,17 +133,32 @@ impl Job<'_, '_> {
         columns: Range<i64>,
         step_stride: i64,
         column_stride: i64,
+        gap: i64,
     ) {
         let plan = &self.plan;
-        let mut axes = [
-            Axis { len: stretch.steps.end - stretch.steps.start, src: plan.step_stride, dst: step_stride },
-            Axis { len: columns.end - columns.start, src: plan.sequence_stride, dst: column_stride },
-        ];
-        if plan.time_first() {
-            axes.reverse();
+        let (count, (_, offset)) =
+            (columns.end - columns.start, plan.place(columns.start, stretch.steps.start));
+        let group = if gap > 0 { GROUP } else { count };
+        let (src, dst) = (group * plan.sequence_stride, group * column_stride + gap);
+        // The whole groups, and then what is left.
+        for (first, groups, len) in [(0, count / group, group), (count / group, 1, count % group)] {
+            let mut axes = [
+                Axis {
+                    len: stretch.steps.end - stretch.steps.start,
+                    src: plan.step_stride,
+                    dst: step_stride,
+                },
+                Axis { len, src: plan.sequence_stride, dst: column_stride },
+                Axis { len: groups, src, dst },
+            ];
+            if plan.time_first() {
+                axes.swap(0, 1);
+            }
+            if groups * len > 0 {
+                let mut walk = Walk::over(offset + first * src, SOURCE + first * dst, plan.row, &axes);
+                carry(self.stream, self.packing, Some(0), None, &mut walk);
+            }
         }
-        let (_, offset) = plan.place(columns.start, stretch.steps.start);
-        carry(self.stream, self.packing, Some(0), None, &mut Walk::over(offset, SOURCE, plan.row, &axes));
     }
 
     fn carry_sequences(&mut self, stretch: &Stretch, ranks: Range<i64>) {

@@ -1,6 +1,7 @@
 //! Writes a result from its moves: directly, or tile by tile.
 
 use super::{Buffer, OPERAND, SOURCE, Stream, TILE};
+use crate::dtype::Element;
 use crate::kernels;
 use crate::moves::{Move, Moves, Source, Tile};
 use crate::plan::route::{Route, route, tiles};
@@ -8,6 +9,9 @@ use crate::plan::stage::{pays, stage};
 use crate::plan::walk::{Axis, Walk};
 use crate::shape::{Layout, PerAxis};
 use std::ops::Range;
+
+/// Enough for both sides of two axes.
+const MAX_KEPT_FILLS: usize = 4;
 
 impl Stream<'_> {
     /// Writes all of result number `result`.
@@ -18,9 +22,13 @@ impl Stream<'_> {
         let (whole, width) = (layout.whole(), layout.dtype().width() as i64);
         match route(work, &whole, width, self.zeroed, self.tuning) {
             Route::Direct => self.write_directly(result, work, &whole, width),
-            route => self.write_tiles(result, layout, &route, &mut |stream, tile| {
-                stream.build(work, tile, width, TILE)
-            }),
+            route => {
+                let mut fills = Vec::new();
+                let mut kept = (route != Route::OneTile).then_some(&mut fills);
+                self.write_tiles(result, layout, &route, &mut |stream, tile| {
+                    stream.build(work, tile, width, TILE, kept.as_deref_mut())
+                })
+            }
         }
     }
 
@@ -38,10 +46,10 @@ impl Stream<'_> {
         self.write_tiles(0, layout, &route, &mut |stream, tile| {
             wanted.clip(second, tile, width);
             if wanted != held {
-                stream.build(&second, tile, width, OPERAND);
+                stream.build(&second, tile, width, OPERAND, None);
                 held.clip(second, tile, width);
             }
-            stream.build(&first, tile, width, TILE);
+            stream.build(&first, tile, width, TILE, None);
             let (sums, addends) = stream.window()[TILE as usize..].split_at_mut((OPERAND - TILE) as usize);
             let bytes = ((wanted.runs() * wanted.run) as usize).next_multiple_of(16);
             kernels::add(layout.dtype(), &mut sums[..bytes], &addends[..bytes]);
@@ -93,14 +101,37 @@ impl Stream<'_> {
     }
 
     /// Runs every move of one tile, to build it at offset `area` of the window.
-    fn build(&mut self, work: &dyn Moves, tile: &Tile, width: i64, area: i64) {
-        let mut walk = Walk::new(0, 0, 0);
+    ///
+    /// `fills` are the first few that the last tile had. No other move wrote their bytes, so if
+    /// this tile has the same ones, they are still there.
+    fn build(
+        &mut self,
+        work: &dyn Moves,
+        tile: &Tile,
+        width: i64,
+        area: i64,
+        mut fills: Option<&mut Vec<(Element, Walk)>>,
+    ) {
+        let (mut walk, mut filled) = (Walk::new(0, 0, 0), 0);
         work.moves(tile, &mut |mv| {
             if walk.clip(mv, tile, width) {
                 walk.dst += area;
                 match mv.source {
                     Source::Input { index, .. } => self.fetch(index, &walk),
-                    Source::Fill(element) => self.run_fill(element, &mut walk),
+                    Source::Fill(element) => {
+                        filled += 1;
+                        if let Some(fills) = fills.as_mut().filter(|_| filled <= MAX_KEPT_FILLS) {
+                            if fills
+                                .get(filled - 1)
+                                .is_some_and(|(kept, place)| *kept == element && *place == walk)
+                            {
+                                return;
+                            }
+                            fills.truncate(filled - 1);
+                            fills.push((element, walk.clone()));
+                        }
+                        self.run_fill(element, &mut walk);
+                    }
                     Source::Echo { .. } => {
                         walk.src += area;
                         self.run(&mut walk);
@@ -108,6 +139,9 @@ impl Stream<'_> {
                 }
             }
         });
+        if let Some(fills) = fills {
+            fills.truncate(filled);
+        }
     }
 
     /// Runs a walk from an input to the window.

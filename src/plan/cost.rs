@@ -6,7 +6,7 @@ use super::walk::Walk;
 /// Asking the host for one transfer.
 pub const CALL: i64 = 800;
 /// Starting one block copy: a typed-array view and a `set`.
-const BLOCK: i64 = 1500;
+const BLOCK: i64 = 1100;
 /// One word, and the start of one run, in the host's own loop.
 const WORD: i64 = 35;
 /// From this many bytes up, a run's start costs less than its bytes.

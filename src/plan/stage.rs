@@ -1,6 +1,7 @@
 //! Packs the bytes that a walk reads, so that only they cross into the window.
 
 use super::cost;
+use super::kernel::VECTOR;
 use super::walk::{Axis, Walk};
 use crate::shape::PerAxis;
 
@@ -24,18 +25,21 @@ pub fn stage(walk: &mut Walk, carry: &mut Walk) -> i64 {
     (carry.src, carry.dst, carry.run) = (walk.src, 0, walk.run);
     carry.axes.clear();
     walk.src = 0;
-    let mut bytes = walk.run;
+    let (mut bytes, mut pitch) = (walk.run, walk.run);
     for &index in &order {
         let axis = &mut walk.axes[usize::from(index)];
         let (stride, last) = (axis.src.abs(), axis.len - 1);
         let packed_stride = if carry.axes.is_empty() && stride <= cost::run(carry.run) {
             carry.run += last * stride;
             bytes = carry.run;
+            // With the gap after its last run too, a row goes straight on into the next, and the two loops merge.
+            pitch = if stride <= VECTOR { bytes.max(axis.len * stride) } else { bytes };
             stride
         } else {
-            carry.push(Axis { len: axis.len, src: stride, dst: bytes });
-            let packed_stride = bytes;
-            bytes *= axis.len;
+            carry.push(Axis { len: axis.len, src: stride, dst: pitch });
+            let packed_stride = pitch;
+            pitch *= axis.len;
+            bytes = pitch;
             packed_stride
         };
         if axis.src < 0 {

@@ -156,9 +156,8 @@ impl Stream<'_> {
             self.carry(Buffer::input(input), Buffer::WINDOW, walk);
         } else if bytes <= self.tuning.wide_tile() {
             carry.dst += SOURCE;
-            staged.src += SOURCE;
             self.carry(Buffer::input(input), Buffer::WINDOW, &carry);
-            self.run(&mut staged);
+            self.run(&mut Walk::over(staged.src + SOURCE, staged.dst, staged.run, &staged.axes));
         } else {
             // The gaps that came along overflow the source area, so halve the widest loop.
             let widest = (0..walk.axes.len()).max_by_key(|&depth| walk.axes[depth].src.abs()).unwrap_or(0);

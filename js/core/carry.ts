@@ -41,11 +41,13 @@ export function carryAll(
       if (isAll) continue;
     }
     if (block) copyInto(target ? target.elements : (memory.elements[kind.code] as Elements), block, dst >> kind.shift);
-    else carryRuns(memory, source, target, src, dst, run, queue, at + 5);
+    else if (queue[at + 5] === 0) copyBlocks(memory, source, target, src, dst, run, queue, at + 6);
+    else copyWords(wordsOf(memory, source), wordsOf(memory, target), src, dst, run, queue, at + 6);
   }
 }
 
-function wordsOf(held: Held): DataView {
+function wordsOf(memory: Heap, held: Held | undefined): DataView {
+  if (!held) return memory.words;
   held.words ??= new DataView(bufferOfHeld(held), byteOffsetOf(held.data), held.length << held.kind.shift);
   return held.words;
 }
@@ -59,8 +61,11 @@ function viewOf(memory: Heap, held: Held | undefined, kind: Kind, start: number,
   return new kind.Class(bufferOfHeld(held), byteOffsetOf(held.data) + start, length);
 }
 
-/** Copies a run of bytes at each index of the two loops that `fields` has from `at` on. An absent end is wasm memory. */
-function carryRuns(
+/**
+ * Block copies at each index of the two loops that `fields` has from `at` on: a count and two
+ * strides in bytes, for the inner and then for the outer. An absent end is wasm memory.
+ */
+function copyBlocks(
   memory: Heap,
   from: Held | undefined,
   to: Held | undefined,
@@ -70,70 +75,58 @@ function carryRuns(
   fields: Int32Array,
   at: number,
 ): void {
-  /** 0 for a block copy of each run, or else the size of word to loop over. */
-  const word = fields[at] as number;
-  const innerCount = fields[at + 1] as number;
-  const innerSrc = fields[at + 2] as number;
-  const innerDst = fields[at + 3] as number;
-  const outerCount = fields[at + 4] as number;
-  const outerSrc = fields[at + 5] as number;
-  const outerDst = fields[at + 6] as number;
-  if (word !== 0) {
-    const source = from ? wordsOf(from) : memory.words;
-    const target = to ? wordsOf(to) : memory.words;
-    const loop = word === 4 ? (run === 4 ? copyWords : copyWordRuns) : word === 2 ? copyHalfRuns : copyByteRuns;
-    for (let outer = 0; outer < outerCount; outer++) {
-      loop(source, target, src + outer * outerSrc, dst + outer * outerDst, run, innerCount, innerSrc, innerDst);
-    }
-    return;
-  }
   const { Class, shift, code } = ((from ?? to) as Held).kind;
   const target = to ? to.elements : (memory.elements[code] as Elements);
-  const length = run >> shift;
   const buffer = from ? bufferOfHeld(from) : memory.buffer;
-  const base = from ? byteOffsetOf(from.data) + src : src;
-  for (let outer = 0; outer < outerCount; outer++) {
+  const count = fields[at] as number;
+  const srcStride = fields[at + 1] as number;
+  const dstStride = fields[at + 2] as number;
+  if (from) src += byteOffsetOf(from.data);
+  for (let rows = fields[at + 3] as number; rows > 0; rows--) {
     let block: Elements | undefined;
-    for (let inner = 0; inner < innerCount; inner++) {
-      if (!block || innerSrc !== 0) block = new Class(buffer, base + outer * outerSrc + inner * innerSrc, length);
-      copyInto(target, block, (dst + outer * outerDst + inner * innerDst) >> shift);
+    for (let index = 0; index < count; index++) {
+      if (!block || srcStride !== 0) block = new Class(buffer, src + index * srcStride, run >> shift);
+      copyInto(target, block, (dst + index * dstStride) >> shift);
     }
+    src += fields[at + 4] as number;
+    dst += fields[at + 5] as number;
   }
 }
 
-type Loop = (
+/** As {@link copyBlocks}, for short runs, in integer words, which keep every NaN's bits. */
+function copyWords(
   source: DataView,
   target: DataView,
   src: number,
   dst: number,
   run: number,
-  count: number,
-  srcStride: number,
-  dstStride: number,
-) => void;
-
-// Integer words keep every NaN's bits. Each size has its own function, so each compiles to one loop.
-
-const copyWords: Loop = (source, target, src, dst, _run, count, srcStride, dstStride) => {
-  for (let left = count; left > 0; left--, src = (src + srcStride) | 0, dst = (dst + dstStride) | 0) {
-    target.setInt32(dst, source.getInt32(src, true), true);
+  fields: Int32Array,
+  at: number,
+): void {
+  const count = fields[at] as number;
+  const srcStride = fields[at + 1] as number;
+  const dstStride = fields[at + 2] as number;
+  for (let rows = fields[at + 3] as number; rows > 0; rows--) {
+    let from = src | 0;
+    let to = dst | 0;
+    if (run === 4) {
+      for (let left = count; left > 0; left--, from = (from + srcStride) | 0, to = (to + dstStride) | 0) {
+        target.setInt32(to, source.getInt32(from, true), true);
+      }
+    } else if (run === 8) {
+      for (let left = count; left > 0; left--, from = (from + srcStride) | 0, to = (to + dstStride) | 0) {
+        target.setInt32(to, source.getInt32(from, true), true);
+        target.setInt32(to + 4, source.getInt32(from + 4, true), true);
+      }
+    } else {
+      for (let left = count; left > 0; left--, from = (from + srcStride) | 0, to = (to + dstStride) | 0) {
+        let done = 0;
+        for (; done + 4 <= run; done += 4) target.setInt32(to + done, source.getInt32(from + done, true), true);
+        if (run & 2) target.setInt16(to + done, source.getInt16(from + done, true), true);
+        if (run & 1) target.setInt8(to + run - 1, source.getInt8(from + run - 1));
+      }
+    }
+    src += fields[at + 4] as number;
+    dst += fields[at + 5] as number;
   }
-};
-
-const copyWordRuns: Loop = (source, target, src, dst, run, count, srcStride, dstStride) => {
-  for (let left = count; left > 0; left--, src = (src + srcStride) | 0, dst = (dst + dstStride) | 0) {
-    for (let at = 0; at < run; at += 4) target.setInt32(dst + at, source.getInt32(src + at, true), true);
-  }
-};
-
-const copyHalfRuns: Loop = (source, target, src, dst, run, count, srcStride, dstStride) => {
-  for (let left = count; left > 0; left--, src = (src + srcStride) | 0, dst = (dst + dstStride) | 0) {
-    for (let at = 0; at < run; at += 2) target.setInt16(dst + at, source.getInt16(src + at, true), true);
-  }
-};
-
-const copyByteRuns: Loop = (source, target, src, dst, run, count, srcStride, dstStride) => {
-  for (let left = count; left > 0; left--, src = (src + srcStride) | 0, dst = (dst + dstStride) | 0) {
-    for (let at = 0; at < run; at++) target.setInt8(dst + at, source.getInt8(src + at));
-  }
-};
+}

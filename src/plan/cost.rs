@@ -12,19 +12,14 @@ const WORD: i64 = 35;
 /// From this many bytes up, a run's start costs less than its bytes.
 pub const LONG_RUN: i64 = 2048;
 
-/// The widest word, in bytes, that the host's loop can move a run in.
-fn word(run: i64) -> i64 {
-    1 << run.trailing_zeros().min(2)
-}
-
 fn by_words(run: i64) -> i64 {
-    WORD * ((run >> word(run).trailing_zeros()) + 1)
+    WORD * ((run >> 2) + i64::from((run & 3).count_ones()) + 1)
 }
 
-/// The word that the host should loop over for such runs, or `None` for block copies.
-pub fn loop_word(run: i64, runs: i64) -> Option<i64> {
+/// Whether the host should loop over words for such runs, rather than copy each as a block.
+pub fn loops(run: i64, runs: i64) -> bool {
     // The loop needs views of its own, which a few block copies are cheaper than.
-    (runs > 2 && by_words(run) < BLOCK + run).then(|| word(run))
+    runs > 2 && by_words(run) < BLOCK + run
 }
 
 /// Carrying one run.

@@ -112,19 +112,11 @@ fn staging_carries_small_gaps_and_skips_large_ones() {
 }
 
 #[test]
-fn the_host_loops_over_short_runs_in_their_widest_word() {
-    let cases = [
-        (4, 9, Some(4)),
-        (12, 9, Some(4)),
-        (6, 9, Some(2)),
-        (3, 3, Some(1)),
-        (4, 2, None),
-        (128, 9, Some(4)),
-        (256, 9, None),
-        (51, 9, None),
-    ];
-    for (run, runs, word) in cases {
-        assert_eq!(cost::loop_word(run, runs), word, "{runs} runs of {run}");
+fn the_host_loops_over_many_short_runs() {
+    for (run, runs, loops) in
+        [(4, 9, true), (3, 3, true), (4, 2, false), (51, 9, true), (128, 9, true), (256, 9, false)]
+    {
+        assert_eq!(cost::loops(run, runs), loops, "{runs} runs of {run}");
     }
 }
 

@@ -27,8 +27,8 @@ pub struct Transfer {
     pub src: i32,
     pub dst: i32,
     pub run: i32,
-    /// For short runs, the size of word that a host with costly block copies should loop over, or 0.
-    pub word: i32,
+    /// 1 if the runs are so short that a host with costly block copies should loop over words, or else 0.
+    pub by_words: i32,
     /// The length, source stride and destination stride of the inner loop, then of the outer.
     pub loops: [[i32; 3]; 2],
 }

@@ -31,14 +31,14 @@ impl<'a> Window<'a> {
 
     /// Has the host copy `walk`, by the time that the bytes are next seen or the window is dropped.
     pub fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
-        let (run, word) = (walk.run as i32, cost::loop_word(walk.run, walk.runs()).unwrap_or(0) as i32);
+        let (run, by_words) = (walk.run as i32, cost::loops(walk.run, walk.runs()).into());
         let (inner, outer) = (walk.axis(0), walk.axis(1));
         let loops = [
             [inner.len as i32, inner.src as i32, inner.dst as i32],
             [outer.len as i32, outer.src as i32, outer.dst as i32],
         ];
         let mut enqueue = |src: i64, dst: i64| {
-            self.enqueue(Transfer { from, to, src: src as i32, dst: dst as i32, run, word, loops });
+            self.enqueue(Transfer { from, to, src: src as i32, dst: dst as i32, run, by_words, loops });
         };
         match walk.outer(2) {
             [] => enqueue(walk.src, walk.dst),
@@ -50,7 +50,7 @@ impl<'a> Window<'a> {
     #[inline(never)]
     pub fn carry_run(&mut self, from: Buffer, to: Buffer, src: i64, dst: i64, run: i64) {
         let (src, dst, run) = (src as i32, dst as i32, run as i32);
-        self.enqueue(Transfer { from, to, src, dst, run, word: 0, loops: [[1, 0, 0]; 2] });
+        self.enqueue(Transfer { from, to, src, dst, run, by_words: 0, loops: [[1, 0, 0]; 2] });
     }
 
     #[inline(always)]

@@ -153,8 +153,13 @@ export function toArray<T extends TensorLike, D extends DType = DTypeOf<T>>(
   let read = 0;
   const build = (depth: number): unknown => {
     if (depth === shape.length) return readElement(kind, elements, read++);
-    const items: unknown[] = [];
-    for (let left = shape[depth] as number; left > 0; left--) items.push(build(depth + 1));
+    const items = new Array<unknown>(shape[depth] as number);
+    if (depth === shape.length - 1 && kind !== KIND.bool && kind !== KIND.float16) {
+      for (let index = 0; index < items.length; index++) items[index] = elements[read + index];
+      read += items.length;
+    } else {
+      for (let index = 0; index < items.length; index++) items[index] = build(depth + 1);
+    }
     return items;
   };
   return build(0) as Nested<ValueOf<D>>;

@@ -2,7 +2,7 @@
 
 import * as wasm from '#bindings';
 import { Call, named } from '../core/call.js';
-import { writeSequences } from '../core/elements.js';
+import { writeSequences } from '../core/conversions.js';
 import type { Held } from '../core/held.js';
 import { mismatch, within } from '../error.js';
 import { manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';

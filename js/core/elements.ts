@@ -11,7 +11,6 @@ import { scalar } from '../read/values.js';
 import type { Scalar } from '../types.js';
 import { bufferOf, type Elements, KIND, type Kind } from './arrays.js';
 import { Call } from './call.js';
-import type { Held } from './held.js';
 import { wasm } from './runtime.js';
 
 export interface WriteRules {
@@ -24,8 +23,10 @@ export interface WriteRules {
 /** Fills an array that is the package's own, where it holds zeros. */
 export class ElementWriter {
   readonly #isFloat: boolean;
-  /** For a 64-bit integer dtype, the array as 32-bit words. */
+  /** For an integer dtype of 32 or 64 bits, the array as 32-bit words. */
   readonly words: Int32Array | undefined;
+  /** The words in one of its elements. */
+  readonly step: number;
 
   constructor(
     readonly kind: Kind,
@@ -33,33 +34,27 @@ export class ElementWriter {
     readonly rules: WriteRules,
   ) {
     this.#isFloat = kind.dtype.startsWith('float');
-    if (kind.shift === 3 && !this.#isFloat) this.words = new Int32Array(bufferOf(data));
+    this.step = kind.shift - 1;
+    if (kind.shift >= 2 && !this.#isFloat) {
+      this.words = this.step === 1 ? (data as unknown as Int32Array) : new Int32Array(bufferOf(data));
+    }
   }
 
   /** Writes `values[start..end]` from element `at` on. */
   write(values: ArrayLike<unknown>, start: number, end: number, at: number): void {
-    const { data, kind, rules } = this;
-    const words = rules.onlyType ? undefined : this.words;
+    const { data, kind, rules, words, step } = this;
+    const takesNumbers = !rules.onlyType || rules.onlyType === 'number';
+    const [isWide, isBits] = [words && step === 2, kind === KIND.bool || kind === KIND.float16];
+    const rounds = this.#isFloat && !rules.exact;
+    const offset = at - start;
     let index = start;
     try {
-      if (words) {
-        for (; ; index++) {
-          index = copyIds(values, index, end, words, 2 * (at + index - start));
-          if (index === end) break;
-          this.writeOne(values[index], at + index - start);
-        }
-      } else if (kind === KIND.bool || kind === KIND.float16 || this.words) {
-        for (; index < end; index++) this.writeOne(values[index], at++);
-      } else {
-        const rounds = this.#isFloat && !rules.exact;
-        for (; index < end; index++, at++) {
-          const value = values[index];
-          if (typeof value === 'number') {
-            data[at] = value;
-            if (rounds || data[at] === value) continue;
-          }
-          this.writeOne(value, at);
-        }
+      // Each quick loop stops at a value that needs a closer look.
+      for (; index < end; index++) {
+        if (words && takesNumbers) index = copyIds(values, index, end, words, step * (offset + index), step);
+        if (isWide) index = copyBigInts(values, index, end, data as unknown as BigInt64Array, offset);
+        else if (!isBits) index = copyNumbers(values, index, end, data, offset, rounds);
+        if (index < end) this.writeOne(values[index], offset + index);
       }
     } catch (thrown) {
       throw within(index, thrown);
@@ -74,7 +69,7 @@ export class ElementWriter {
       throw mismatch(value, `a ${rules.onlyType} like the first value, unless a dtype is given`);
     }
     const number = Number(value);
-    if (this.words) {
+    if (kind.shift === 3 && !this.#isFloat) {
       const integer = typeof value === 'bigint' || Number.isInteger(number) ? BigInt(value) : undefined;
       const wide = data as unknown as BigInt64Array;
       wide[at] = integer ?? 0n;
@@ -103,48 +98,52 @@ export class ElementWriter {
   }
 }
 
-/** Writes the sequences that are not of a batch's dtype, where Rust's `PadBatch::conversions` says. */
-export function writeSequences(batch: Held, sequences: readonly ArrayLike<unknown>[], places: readonly number[]): void {
-  const writer = new ElementWriter(batch.kind, batch.elements, { exact: true });
-  const [rows = 0, rowLength = 0] = places;
-  const words = rows === 1 ? writer.words : undefined;
-  for (let index = 0; index < sequences.length; index++) {
-    if (words) index = copyIdLists(sequences, index, places, words);
-    const sequence = sequences[index];
-    if (!sequence) return;
-    const [skip = 0, at = 0, count = 0, pitch = 0] = places.slice(2 + 4 * index, 6 + 4 * index);
-    try {
-      for (let row = 0, start = skip; row < rows; row++, start += pitch) {
-        writer.write(sequence, start, start + count, at + row * rowLength);
-      }
-    } catch (thrown) {
-      throw within(index, Array.isArray(sequence) ? thrown : within('data', thrown));
-    }
-  }
-}
-
-/** {@link copyIds} for each sequence from `first` on. Returns the index of the first that has another value. */
-function copyIdLists(
-  sequences: readonly ArrayLike<unknown>[],
-  first: number,
-  places: readonly number[],
-  words: Int32Array,
-): number {
-  for (let index = first, at = 2 + 4 * first; index < sequences.length; index++, at += 4) {
-    const start = places[at] as number;
-    const end = start + (places[at + 2] as number);
-    if (copyIds(sequences[index] as ArrayLike<unknown>, start, end, words, 2 * (places[at + 1] as number)) < end)
-      return index;
-  }
-  return sequences.length;
-}
-
 /** A token id is its own low word, so it needs no bigint. Returns the index of the first value that is none. */
-function copyIds(values: ArrayLike<unknown>, start: number, end: number, words: Int32Array, word: number): number {
-  for (let index = start; index < end; index++, word += 2) {
+export function copyIds(
+  values: ArrayLike<unknown>,
+  start: number,
+  end: number,
+  words: Int32Array,
+  word: number,
+  step: number,
+): number {
+  for (let index = start; index < end; index++, word += step) {
     const value = values[index];
     if (typeof value !== 'number' || (value & 0x7fffffff) !== value) return index;
     words[word] = value;
+  }
+  return end;
+}
+
+function copyBigInts(
+  values: ArrayLike<unknown>,
+  start: number,
+  end: number,
+  data: BigInt64Array,
+  offset: number,
+): number {
+  for (let index = start; index < end; index++) {
+    const value = values[index];
+    if (typeof value !== 'bigint') return index;
+    data[offset + index] = value;
+    if (data[offset + index] !== value) return index;
+  }
+  return end;
+}
+
+function copyNumbers(
+  values: ArrayLike<unknown>,
+  start: number,
+  end: number,
+  data: Elements,
+  offset: number,
+  rounds: boolean,
+): number {
+  for (let index = start; index < end; index++) {
+    const value = values[index];
+    if (typeof value !== 'number') return index;
+    data[offset + index] = value;
+    if (!rounds && data[offset + index] !== value) return index;
   }
   return end;
 }

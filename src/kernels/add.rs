@@ -1,6 +1,6 @@
 //! Adds one dense array to another. Broadcasting has been done by then, as a move.
 
-use super::float16::{narrow, widen};
+use super::float16::Float16;
 use crate::DType;
 use crate::simd::*;
 
@@ -9,11 +9,14 @@ use crate::simd::*;
 #[allow(clippy::redundant_closure, reason = "an intrinsic does not implement `Fn`")]
 pub fn add(dtype: DType, sums: &mut [u8], addends: &[u8]) {
     match (dtype, dtype.width()) {
-        (DType::Float16, _) => combine(sums, addends, |a, b| {
-            // NumPy adds in float32 too.
-            let (a, b) = (widen(a), widen(b));
-            narrow([f32x4_add(a[0], b[0]), f32x4_add(a[1], b[1])])
-        }),
+        (DType::Float16, _) => {
+            let float16 = Float16::new();
+            combine(sums, addends, |a, b| {
+                // NumPy adds in float32 too.
+                let (a, b) = (float16.widen(a), float16.widen(b));
+                float16.narrow([f32x4_add(a[0], b[0]), f32x4_add(a[1], b[1])])
+            })
+        }
         (DType::Float32, _) => combine(sums, addends, |a, b| f32x4_add(a, b)),
         (DType::Float64, _) => combine(sums, addends, |a, b| f64x2_add(a, b)),
         (_, 1) => combine(sums, addends, |a, b| u8x16_add(a, b)),

@@ -2,7 +2,7 @@
 //!
 //! Each works on whole vectors, so its slices must reach to the end of the last one.
 
-use super::float16::{narrow, widen};
+use super::float16::Float16;
 use crate::DType;
 use crate::picture::Scaling;
 use crate::simd::*;
@@ -95,10 +95,10 @@ fn scale<const PHASES: usize>(levels: &[u8], values: &mut [u8], terms: &[[[u8; 1
 /// Turns float32 values into float16 at the start of the same bytes.
 #[inline(never)]
 pub fn to_float16(values: &mut [u8]) {
-    let vectors = values.as_chunks_mut::<16>().0;
+    let (vectors, float16) = (values.as_chunks_mut::<16>().0, Float16::new());
     for index in 0..vectors.len() / 2 {
         vectors[index] =
-            to_bytes(narrow([from_bytes(&vectors[2 * index]), from_bytes(&vectors[2 * index + 1])]));
+            to_bytes(float16.narrow([from_bytes(&vectors[2 * index]), from_bytes(&vectors[2 * index + 1])]));
     }
 }
 
@@ -123,8 +123,9 @@ pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], Scaling { sca
     let levels = levels.as_chunks_mut::<4>().0.iter_mut();
     match dtype {
         DType::Float16 => {
+            let float16 = Float16::new();
             for (four, halves) in levels.zip(values.as_chunks().0) {
-                *four = from_singles(widen(u64x2_splat(u64::from_le_bytes(*halves)))[0]);
+                *four = from_singles(float16.widen(u64x2_splat(u64::from_le_bytes(*halves)))[0]);
             }
         }
         DType::Float32 => {

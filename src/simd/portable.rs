@@ -61,7 +61,6 @@ lanewise! {
     f32x4_add(a, b): f32 => a + b;
     f32x4_mul(a, b): f32 => a * b;
     f32x4_sub(a, b): f32 => a - b;
-    f32x4_convert_i32x4(a): i32 => a as f32;
     f64x2_add(a, b): f64 => a + b;
     f64x2_mul(a, b): f64 => a * b;
     f64x2_pmin(a, b): f64 => if b < a { b } else { a };
@@ -81,11 +80,9 @@ macro_rules! by_lane {
 by_lane! {
     u32x4_splat(value: u32) = |_| value;
     u64x2_splat(value: u64) = |_| value;
-    f32x4_splat(value: f32) = |_| value;
     f64x2_splat(value: f64) = |_| value;
     i32x4_shr(a: v128, bits: u32) = |i| i32::get(a, i) >> bits;
     u64x2_shl(a: v128, bits: u32) = |i| u64::get(a, i) << bits;
-    u16x8_extend_low_u8x16(a: v128) = |i| u16::from(a.0[i]);
     f64x2_promote_low_f32x4(a: v128) = |i| f64::from(f32::get(a, i));
     i16x8_narrow_i32x4(a: v128, b: v128) = |i| i32::get([a, b][i / 4], i % 4).clamp(-0x8000, 0x7fff) as i16;
     u8x16_narrow_i16x8(a: v128, b: v128) = |i| i16::get([a, b][i / 8], i % 8).clamp(0, 0xff) as u8;

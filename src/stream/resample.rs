@@ -106,6 +106,10 @@ impl<'a> Resampler<'a> {
             self.resize_across(stream, strip, &self.rows[strip.kept.end as usize..end as usize], dst);
             strip.kept.end = end;
         }
+        if footprint.taps == 1 {
+            let src = (KEPT + (i64::from(footprint.first) - strip.kept.start) * pitch) as usize;
+            return stream.window().copy_within(src..src + pitch as usize, dst as usize);
+        }
         let pass = Pass {
             src: KEPT as usize,
             first: strip.kept.start as u32,

@@ -107,6 +107,12 @@ fn staging_carries_small_gaps_and_skips_large_ones() {
         flipped,
         (true, 1000, walk(0, 0, 100, &[[10, 5000, 100]]), walk(999, 0, 1, &[[100, -1, 1], [10, -100, 100]]))
     );
+    // A row keeps room for the gap after its last element, so that the next one continues it.
+    let halved = staged(slice(FLOATS, &[10, 1000], "::2, ::2"));
+    assert_eq!(
+        (halved.2, halved.3),
+        (walk(0, 0, 3996, &[[5, 8000, 4000]]), walk(0, 0, 4, &[[500, 8, 4], [5, 4000, 2000]]))
+    );
     assert_eq!(staged(transpose(FLOATS, &[30, 20], &[1, 0])).2, walk(0, 0, 2400, &[]));
     assert!(!staged(slice(BYTES, &[10, 5000], ":, 10:")).0, "long runs go straight to their place");
 }
@@ -118,6 +124,12 @@ fn the_host_loops_over_many_short_runs() {
     {
         assert_eq!(cost::loops(run, runs), loops, "{runs} runs of {run}");
     }
+}
+
+#[test]
+fn a_list_moves_as_one_unless_its_items_have_many_long_runs() {
+    assert!(cost::joins(1000, 549) && cost::joins(8, 1 << 20));
+    assert!(!cost::joins(9, 550));
 }
 
 fn route_of(op: &(impl Op + Moves), zeroed: bool) -> Route {

@@ -30,6 +30,10 @@ function outcomesUnder(...flags) {
     const tp = require('tensorprep');
     const calls = [() => tp.pad(Uint8Array.of(1), [[1, 0]]).data.join(), () => tp.tensor([1]).dtype, () => tp.numel([2])];
     console.log(JSON.stringify(calls.map((call) => { try { return call(); } catch (error) { return error.code + ' ' + error.message; } })));`;
+  return outputOf(script, flags);
+}
+
+function outputOf(script, flags = []) {
   const child = spawnSync(process.execPath, [...flags, '-e', script], {
     encoding: 'utf8',
     cwd: new URL('.', import.meta.url),
@@ -40,6 +44,24 @@ function outcomesUnder(...flags) {
 
 test('nothing is evaluated from strings', () => {
   assert.deepEqual(outcomesUnder('--disallow-code-generation-from-strings'), ['0,1', 'float32', 2]);
+});
+
+test('a result that cannot be allocated is refused, and the next call works', () => {
+  const script = `
+    globalThis.Int16Array = class Int16Array extends globalThis.Int16Array {
+      constructor(...args) {
+        if (args.length === 1 && (args[0].length ?? args[0]) > 50) throw new RangeError('no memory');
+        super(...args);
+      }
+    };
+    const tp = require('tensorprep');
+    const x = Int16Array.of(1, 2);
+    const outcomes = [60, 60, 60, 9000, 2e7, 1].map((after) => {
+      try { return tp.pad(x, [[0, after]]).data.join(); } catch (error) { return error.code + ' ' + error.message; }
+    });
+    console.log(JSON.stringify(outcomes));`;
+  const refusal = (size) => `TOO_LARGE pad: a result of shape [${size}] could not be allocated: no memory`;
+  assert.deepEqual(outputOf(script), [...[62, 62, 62, 9002, 20_000_002].map(refusal), '1,2,0']);
 });
 
 const canHideSimd = process.arch === 'x64' && Number.parseInt(process.versions.node, 10) <= 20;

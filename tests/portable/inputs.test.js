@@ -111,7 +111,24 @@ test('a repeated call gives the new data, and shares nothing with the last', () 
     call().shape.push(99);
     x.data.set(original);
     assertSameTensor(call(), first);
-    assertSameTensor(call(dirtyLike(first)), first);
+    for (let again = 0; again < 3; again++) assertSameTensor(call(dirtyLike(first)), first);
+  }
+});
+
+test('a repeated call of long runs gives the new data, whether or not it has out', () => {
+  for (const [mode, value] of [['constant', 0], ['constant', 7], ['edge', 0], ['wrap', 0]]) {
+    for (let round = 1; round <= 8; round++) {
+      const x = { shape: [2, 3000], data: Int32Array.from({ length: 6000 }, (_, index) => index + round) };
+      const row = (index) => [...x.data.subarray(3000 * index, 3000 * (index + 1))];
+      const border = { constant: new Array(3000).fill(value), edge: row(0), wrap: row(1) }[mode];
+      const out = round % 2 ? undefined : new Int32Array(9000).fill(-1);
+      const padded = tp.pad(x, [[1, 0], [0, 0]], { mode, value, out });
+      assertSameTensor(padded, { dtype: 'int32', shape: [3, 3000], data: Int32Array.from([...border, ...x.data]) });
+      padded.shape.fill(0);
+      const last = tp.slice(x, '-1');
+      assertValues(last, row(1));
+      assert.equal(last.data.buffer.byteLength, 12_000);
+    }
   }
 });
 

@@ -124,8 +124,11 @@ pub fn parts(draw: &mut Draw, axis: Option<usize>, shortest: i64) -> (Vec<Tensor
     shape.iter_mut().for_each(|size| *size = shortest.max(*size));
     let axis = axis.unwrap_or_else(|| draw.int(0, shape.len() as i64 - 1) as usize);
     let (mut tensors, mut parts) = (Vec::new(), Parts::new(axis as i64));
-    for _ in 0..count {
-        shape[axis] = draw.int(shortest, longest);
+    let equal = draw.one_in(4);
+    for index in 0..count {
+        if index == 0 || !equal {
+            shape[axis] = draw.int(shortest, longest);
+        }
         tensors.push(draw.tensor(dtype, &shape));
         parts.push(layout(tensors.last().unwrap())).unwrap();
     }

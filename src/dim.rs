@@ -35,7 +35,7 @@ impl<'a> Dim<'a> {
             return Ok(Self::Known(size));
         }
         let sign = text.bytes().rposition(|byte| matches!(byte, b'+' | b'-')).unwrap_or(0);
-        let (name, offset) = text.split_at(sign);
+        let (name, offset) = text.split_at_checked(sign).unwrap_or_default();
         let Some(offset) = text::integer(offset) else {
             return Ok(Self::Named(text, 0));
         };

@@ -1,4 +1,6 @@
 //! The pieces that slice text and named sizes share.
+//!
+//! Text is cut only by methods that can't panic: that message would bring 2 KB of Unicode tables into the wasm.
 
 /// Drops spaces of any kind, and the byte-order mark that pasted text may bring.
 #[inline(never)]
@@ -8,9 +10,9 @@ pub(crate) fn trim(text: &str) -> &str {
 
 /// A decimal integer with an optional sign. It saturates, since a bound that large means "the end".
 pub(crate) fn integer(text: &str) -> Option<i64> {
-    let (sign, digits) = match text.as_bytes().first()? {
-        b'-' => (-1, trim(&text[1..])),
-        b'+' => (1, trim(&text[1..])),
+    let (sign, digits) = match text.split_at_checked(1)? {
+        ("-", digits) => (-1, trim(digits)),
+        ("+", digits) => (1, trim(digits)),
         _ => (1, text),
     };
     let mut magnitude = None;

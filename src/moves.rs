@@ -56,7 +56,8 @@ impl Move<'_> {
 
 /// The work behind one result.
 pub(crate) trait Moves {
-    /// Emits moves that together write all of `tile`, each element once. The result has elements.
+    /// Emits moves that together write all of `tile`, each element once: the stream counts on
+    /// that to keep a fill from one tile to the next. The result has elements.
     fn moves(&self, tile: &Tile, emit: &mut dyn FnMut(Move));
 
     /// For work that has moves for each item of a list: an axis, and where the first `items` end on

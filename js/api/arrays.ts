@@ -153,12 +153,14 @@ export function toArray<T extends TensorLike, D extends DType = DTypeOf<T>>(
   let read = 0;
   const build = (depth: number): unknown => {
     if (depth === shape.length) return readElement(kind, elements, read++);
-    const items = new Array<unknown>(shape[depth] as number);
+    const size = shape[depth] as number;
+    // V8 makes a longer one a dictionary, so the rest is appended.
+    const items = new Array<unknown>(Math.min(size, 2 ** 25));
     if (depth === shape.length - 1 && kind !== KIND.bool && kind !== KIND.float16) {
-      for (let index = 0; index < items.length; index++) items[index] = elements[read + index];
-      read += items.length;
+      for (let index = 0; index < size; index++) items[index] = elements[read + index];
+      read += size;
     } else {
-      for (let index = 0; index < items.length; index++) items[index] = build(depth + 1);
+      for (let index = 0; index < size; index++) items[index] = build(depth + 1);
     }
     return items;
   };

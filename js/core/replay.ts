@@ -35,7 +35,7 @@ interface Seen {
   plan: Plan | undefined;
 }
 
-/** A call has one of `1 << SLOT_BITS` slots, by its hash, and takes it from any other. */
+/** A call has one of `1 << SLOT_BITS` slots, by its hash, and takes it from any other. Rust has a table for each. */
 const SLOT_BITS = 6;
 const seenCalls: Seen[] = Array.from({ length: 1 << SLOT_BITS }, () => ({
   entry: undefined,
@@ -103,10 +103,12 @@ function runAndNote(entry: Entry, args: Arguments, seen: Seen): Tensor {
 }
 
 function runAndKeep(entry: Entry, args: Arguments, seen: Seen, slot: number): Tensor {
+  const memory = heap();
   const crossing = new Crossing(args, slot).enter(entry);
+  // Memory that has grown has other views, and an instance that was replaced has lost the table.
+  if (!isCurrent(memory)) return crossing.result();
   const { kind, length } = crossing.heldResults[0] as Held;
   const [inputAt = 0, resultAt] = crossing.list(0) ?? [];
-  const memory = heap();
   seen.plan = {
     shape: crossing.result().shape.slice(),
     length,

@@ -26,7 +26,7 @@ use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
 use crate::plan::walk::{Axis, Walk};
 use list::StandIn;
 use std::ops::Range;
-use window::Window;
+use window::{Pattern, Window};
 
 /// Bytes in each of the window's areas. The odd size keeps them out of each other's cache sets.
 const AREA: i64 = (Tuning::MAX_TILE_BYTES * Tuning::WIDE_TILE) as i64 + 1088;
@@ -56,8 +56,6 @@ pub struct Stream<'a> {
     tuning: Tuning,
     /// Whether the results start as zeros.
     zeroed: bool,
-    /// The element that the source area is filled with, and over how many bytes.
-    pattern: (Element, i64),
     shuffles: &'a mut Shuffles,
     stand_in: Option<StandIn>,
 }
@@ -71,20 +69,16 @@ impl<'a> Stream<'a> {
         tuning: Tuning,
         zeroed: bool,
     ) -> Self {
-        Self { window: Window::new(host, window), tuning, zeroed, pattern: (0, 0), shuffles, stand_in: None }
+        Self { window: Window::new(host, window), tuning, zeroed, shuffles, stand_in: None }
     }
 
     fn window(&mut self) -> &mut [u8] {
-        self.pattern = (0, 0);
         self.window.bytes()
     }
 
     /// Has the host copy `walk`.
     #[inline(never)]
     fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
-        if to == Buffer::WINDOW {
-            self.pattern = (0, 0);
-        }
         match &self.stand_in {
             Some(list) if list.buffer == from || list.buffer == to => self.carry_items(from, to, walk),
             _ => self.window.carry(from, to, walk),
@@ -93,7 +87,6 @@ impl<'a> Stream<'a> {
 
     /// Runs `walk` inside the window.
     fn run(&mut self, walk: &mut Walk) {
-        self.pattern = (0, 0);
         kernels::run(self.window.bytes(), &choose(walk, self.tuning.vectors.then_some(self.shuffles)));
     }
 
@@ -126,11 +119,12 @@ impl<'a> Stream<'a> {
         let (run, outer) =
             walk.repeated_bytes().map_or((walk.run, walk.outer(0)), |run| (run, walk.outer(1)));
         let piece = run.min(MAX_PATTERN);
-        if self.pattern.0 != element || self.pattern.1 < piece {
+        let serves = |held: Pattern| (held.element, held.width) == (element, width) && held.bytes >= piece;
+        if !self.window.pattern.is_some_and(serves) {
             // Doubling keeps ever longer runs from refilling it each time.
             let bytes = ((piece as u64).next_power_of_two() as i64).max(width);
             self.fill_window(element, width, SOURCE, bytes);
-            self.pattern = (element, bytes);
+            self.window.pattern = Some(Pattern { element, width, bytes });
         }
         for (start, piece, count) in [(0, piece, run / piece), (run - run % piece, run % piece, 1)] {
             if piece > 0 {

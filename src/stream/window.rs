@@ -4,29 +4,47 @@
 //! bytes are private to this file, so that nothing can see them before the queue is empty.
 
 use super::host::{Buffer, Host, Transfer};
+use crate::dtype::Element;
 use crate::plan::cost;
 use crate::plan::walk::{Walk, for_each_offset};
+
+/// One element over and over, for the host to copy fills from.
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    pub element: Element,
+    /// The same element is other bytes at another width.
+    pub width: i64,
+    pub bytes: i64,
+}
 
 pub struct Window<'a> {
     host: &'a mut dyn Host,
     bytes: &'a mut [u8],
     queue: [Transfer; 32],
     queued: usize,
+    /// What the source area holds. Anything that may write to the window clears it.
+    pub pattern: Option<Pattern>,
 }
 
 impl<'a> Window<'a> {
     #[inline(always)]
     pub fn new(host: &'a mut dyn Host, bytes: &'a mut [u8]) -> Self {
-        Self { host, bytes, queue: [Transfer::default(); 32], queued: 0 }
+        Self { host, bytes, queue: [Transfer::default(); 32], queued: 0, pattern: None }
     }
 
     #[inline(never)]
     pub fn bytes(&mut self) -> &mut [u8] {
+        self.flush();
+        self.pattern = None;
+        self.bytes
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
         if self.queued > 0 {
             self.host.carry(self.bytes, &self.queue[..self.queued]);
             self.queued = 0;
         }
-        self.bytes
     }
 
     /// Has the host copy `walk`, by the time that the bytes are next seen or the window is dropped.
@@ -56,7 +74,10 @@ impl<'a> Window<'a> {
     #[inline(always)]
     fn enqueue(&mut self, transfer: Transfer) {
         if self.queued == self.queue.len() {
-            self.bytes();
+            self.flush();
+        }
+        if transfer.to == Buffer::WINDOW {
+            self.pattern = None;
         }
         self.queue[self.queued] = transfer;
         self.queued += 1;
@@ -66,7 +87,7 @@ impl<'a> Window<'a> {
 impl Drop for Window<'_> {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.bytes();
+            self.flush();
         }
     }
 }

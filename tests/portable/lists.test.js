@@ -76,7 +76,7 @@ test('padBatch cuts, pads and masks token lists in any form', () => {
     const lists = lengths.map((length) => random.list(length, () => (random.oneIn(200) ? -5 : random.int(0, 50_000))));
     const [dtype, maskDtype] = [random.pick(['int32', 'int64', 'float32']), random.pick(['uint8', 'int64', 'float32'])];
     const [paddingSide, truncate] = random.list(2, () => random.pick(['left', 'right']));
-    const [paddingValue, length] = [random.pick([0, -100]), random.int(1, longest + 2)];
+    const [paddingValue, length] = [random.pick([0, 1, -100]), random.int(1, longest + 2)];
     const [padded, mask] = [full(dtype, [lists.length, length], paddingValue), full(maskDtype, [lists.length, length], 0)];
     const kept = lists.map((ids) => (truncate === 'left' ? ids.slice(-length) : ids.slice(0, length)));
     for (const [index, ids] of kept.entries()) {

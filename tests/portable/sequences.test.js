@@ -63,6 +63,20 @@ test('padBatch rounds up, cuts and masks', () => {
   assertRefused(() => tp.padBatch([]), 'INVALID_ARGUMENT', /empty/);
 });
 
+test('a padding value of 1 leaves the mask its own ones, whatever the two dtypes', () => {
+  const dtypes = ['uint8', 'int16', 'int32', 'int64'];
+  for (const [dtype, maskDtype] of dtypes.flatMap((dtype) => dtypes.map((maskDtype) => [dtype, maskDtype]))) {
+    for (const length of [8, 512, 1024, 9000]) {
+      for (const sequence of [[5, 6], tp.tensor([5, 6], dtype)]) {
+        const { padded, mask } = tp.padBatch([sequence], { dtype, maskDtype, length, paddingValue: 1 });
+        const row = (first, rest) => [[...first, ...new Array(length - 2).fill(rest)]];
+        assertSameTensor(padded, tp.tensor(row([5, 6], 1), dtype));
+        assertSameTensor(mask, tp.tensor(row([1, 1], 0), maskDtype));
+      }
+    }
+  }
+});
+
 test('padBatch pads any axis, converting or not', () => {
   for (const dtype of [undefined, 'float32']) {
     const { padded, mask } = tp.padBatch([iota([2, 3]), iota([2, 1])], { axis: -1, dtype, length: 2, truncate: 'left' });

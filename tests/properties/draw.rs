@@ -48,7 +48,7 @@ impl Draw<'_> {
 
     /// A fill, and its bytes.
     pub fn fill(&mut self, dtype: DType) -> (Scalar, Vec<u8>) {
-        let value = self.pick(&[0, 0x0102_0304_0506_0708_i64]) >> (64 - 8 * dtype.width());
+        let value = self.pick(&[0, 1, 0x0102_0304_0506_0708_i64 >> (64 - 8 * dtype.width())]);
         (Scalar::Int(value), value.to_le_bytes()[..dtype.width()].into())
     }
 

@@ -4,11 +4,11 @@ use super::draw::{Draw, layout};
 use super::naive::{at, build, splice};
 use super::tensors::parts;
 use std::slice::from_ref;
+use tensorprep::Tensor;
 use tensorprep::ops::{
     Pack, PackOptions, Packed, PadBatch, PadBatchOptions, PadSequence, PadSequenceOptions, Parts, Side,
     Unpack, UnpackOptions, UnpadSequence,
 };
-use tensorprep::{DType, Tensor};
 
 fn stack(sequences: &[Tensor], steps: i64, batch_first: bool, side: Side, fill: &[u8]) -> Tensor {
     let (batch, time) = (usize::from(!batch_first), usize::from(batch_first));
@@ -111,15 +111,16 @@ pub fn pad_batch(draw: &mut Draw) {
                 at(&sequences[index[0] as usize], splice(&index[1..], axis, &[place])).unwrap()
             })
         });
-    let mask = build(DType::Int16, &[batch, length], |index| {
-        if source(index[0], index[1]).is_some() { &[1, 0] } else { &[0, 0] }
+    let (mask_dtype, levels) = (draw.dtype(), [0u64, 1].map(u64::to_le_bytes));
+    let mask = build(mask_dtype, &[batch, length], |index| {
+        &levels[usize::from(source(index[0], index[1]).is_some())][..mask_dtype.width()]
     });
     let options = PadBatchOptions {
         padding_value,
         padding_side,
         length: Some(length),
         truncate: Some(cut),
-        mask_dtype: DType::Int16,
+        mask_dtype,
         ..Default::default()
     };
     draw.check(&PadBatch::new(list, &options).unwrap(), &sequences, &[padded, mask]);

@@ -107,7 +107,7 @@ export function copyIds(
   word: number,
   step: number,
 ): number {
-  for (let index = start; index < end; index++, word += step) {
+  for (let index = start; index < end; index++, word = (word + step) | 0) {
     const value = values[index];
     if (typeof value !== 'number' || (value & 0x7fffffff) !== value) return index;
     words[word] = value;

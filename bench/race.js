@@ -74,10 +74,11 @@ export async function race(contestants, { rounds = 151, turnMs = 1, warmUpMs = 8
   const entries = [];
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
-    const entry = { name, run, isAsync: first instanceof Promise, calls: 1, times: [] };
+    const entry = { name, run, isAsync: first instanceof Promise, calls: 1, estimate: Infinity, times: [] };
     await first;
     for (const end = performance.now() + warmUpMs; performance.now() < end; ) {
-      entry.estimate = await time(entry, entry.calls);
+      // The best, since one pause would shrink every turn to a single cold call. A coarse clock can read 0.
+      entry.estimate = Math.min(entry.estimate, (await time(entry, entry.calls)) || Infinity);
       entry.calls = Math.max(1, Math.min(4 * entry.calls, Math.round((turnMs * 1000) / entry.estimate)));
     }
     entries.push(entry);

@@ -27,6 +27,8 @@ mod float16;
 mod levels;
 mod rows;
 mod shuffle;
+#[cfg(test)]
+mod tests;
 mod transpose;
 
 pub use add::add;
@@ -46,7 +48,7 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
     assert!(fits(buffer, walk.src, walk, |axis| axis.src) && fits(buffer, walk.dst, walk, |axis| axis.dst));
     let base = buffer.as_mut_ptr();
     let inner_loops = match kernel {
-        Kernel::Copy | Kernel::Transpose => 3,
+        Kernel::Copy | Kernel::Transpose | Kernel::Split | Kernel::Merge => 3,
         Kernel::Fill { .. } => 4,
         Kernel::Shuffle(shuffle) => shuffle.depth + 1,
     };
@@ -56,14 +58,15 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
         // above). `choose` matched the kernel to the loops that it is given here.
         unsafe {
             let (src, dst) = (base.add(src as usize).cast_const(), base.add(dst as usize));
+            let loops = [loop_at(0), loop_at(1), loop_at(2)];
             match kernel {
-                Kernel::Copy => rows::copy(src, dst, run, [loop_at(0), loop_at(1), loop_at(2)]),
+                Kernel::Copy => rows::copy(src, dst, run, loops),
                 Kernel::Fill { bytes } => {
-                    rows::fill(src, dst, run, *bytes as usize, [loop_at(1), loop_at(2), loop_at(3)])
+                    rows::fill(src, dst, run, *bytes as usize, [loops[1], loops[2], loop_at(3)])
                 }
-                Kernel::Transpose => {
-                    transpose::transpose(src, dst, run, [loop_at(0), loop_at(1), loop_at(2)])
-                }
+                Kernel::Transpose => transpose::transpose(src, dst, run, loops),
+                Kernel::Split => transpose::split(src, dst, run, loops),
+                Kernel::Merge => transpose::merge(src, dst, run, loops),
                 Kernel::Shuffle(plan) => shuffle::shuffle(src, dst, plan, loop_at(plan.depth)),
             }
         }

@@ -21,14 +21,17 @@ pub(super) unsafe fn shuffle(src: *const u8, dst: *mut u8, plan: &Shuffle, along
     while index < along.len {
         // A last, partial repeat moves back to overlap the one before, and writes the same bytes.
         index = index.min(along.len - group);
-        let len = ((along.len - index) / group).min(block);
+        let whole = (along.len - index) / group;
+        // The last repeat has no next one to write over what it would spill.
+        let spills = plan.spills && whole > 1;
+        let len = (whole - usize::from(spills)).min(block);
         let repeats = Loop { len, src: along.src * group as isize, dst: along.dst * group as isize };
         let (src, dst) = along.at(index, src, dst);
         for step in plan.steps {
             // SAFETY: these repeats lie within `along`. Each load starts at a byte of a run, and
             // each store at or before one, so the slack covers the rest of the vector.
             unsafe {
-                match (step.loads, step.blends()) {
+                match (step.loads, step.blends() && !spills) {
                     (1, false) => repeat::<1, false>(src, dst, step, repeats),
                     (2, false) => repeat::<2, false>(src, dst, step, repeats),
                     (3, false) => repeat::<3, false>(src, dst, step, repeats),

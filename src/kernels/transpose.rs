@@ -11,7 +11,9 @@
 //! ```
 
 use super::Loop;
-use crate::simd::{load, store, u64x2_splat, v128, zip};
+use crate::simd::{from_bytes, load, store, u8x16_swizzle, u64x2_splat, v128, zip};
+use std::array::from_fn;
+use std::convert::identity;
 
 /// # Safety
 /// The loops are `along`, `across` and any third.
@@ -22,32 +24,109 @@ pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, loops
     // SAFETY: the caller's duties are the same.
     unsafe {
         match width {
-            1 => squares::<16>(src, dst, loops),
-            2 => squares::<8>(src, dst, loops),
-            4 => squares::<4>(src, dst, loops),
-            _ => squares::<2>(src, dst, loops),
+            1 => squares::<16>(src, dst, loops, 1, identity),
+            2 => squares::<8>(src, dst, loops, 1, identity),
+            4 => squares::<4>(src, dst, loops, 1, identity),
+            _ => squares::<2>(src, dst, loops, 1, identity),
+        }
+    }
+}
+
+/// Splits small pixels into planes. A swizzle makes each load a row of a 4×4 square: `R0 G0 B0 R1 ..`
+/// becomes `R0 R1 R2 R3`, `G0 G1 G2 G3` and `B0 B1 B2 B3`.
+///
+/// # Safety
+/// As [`transpose`], but `width` is 1 or 2, and `across` has three or four indices and any stride.
+/// All of them, at `4 / width` indices of `along`, must lie within one vector.
+#[inline(never)]
+pub(super) unsafe fn split(src: *const u8, dst: *mut u8, width: usize, loops: [Loop; 3]) {
+    let ([along, across, _], group) = (loops, 4 / width);
+    let first = (along.src * (group as isize - 1)).min(0) + (across.src * (across.len as isize - 1)).min(0);
+    let table = from_bytes(&from_fn(|lane| {
+        let (channel, pixel, byte) = (lane / 4, lane % 4 / width, lane % width);
+        (channel as isize * across.src + pixel as isize * along.src + byte as isize - first) as u8
+    }));
+    // SAFETY: the caller's duties are the same. Each load starts at the first byte that it needs.
+    unsafe { squares::<4>(src.offset(first), dst, loops, group, |row| u8x16_swizzle(row, table)) }
+}
+
+/// Merges planes into pixels, as [`split`] backwards. With three channels a row has 12 bytes, and the
+/// next writes over the rest of its vector.
+///
+/// # Safety
+/// `channels` must have three or four indices, which take under a vector. `pixels` must span at
+/// least a vector of each, with no gaps on either side. Bounds are as for [`transpose`].
+#[inline(never)]
+pub(super) unsafe fn merge(src: *const u8, dst: *mut u8, width: usize, loops: [Loop; 3]) {
+    let pixel = loops[1].dst as usize;
+    let table =
+        from_bytes(&from_fn(|lane| (lane % pixel / width * 4 + lane / pixel * width + lane % width) as u8));
+    // SAFETY: the caller's duties are the same.
+    unsafe {
+        match width {
+            4 => merge_rows(src, dst, width, loops, identity),
+            _ => merge_rows(src, dst, width, loops, |row| u8x16_swizzle(row, table)),
         }
     }
 }
 
 /// # Safety
-/// As [`transpose`], for elements of `16 / N` bytes.
+/// As [`merge`].
 #[inline(always)]
-unsafe fn squares<const N: usize>(src: *const u8, dst: *mut u8, [along, across, planes]: [Loop; 3]) {
+unsafe fn merge_rows(
+    src: *const u8,
+    dst: *mut u8,
+    width: usize,
+    [channels, pixels, planes]: [Loop; 3],
+    arrange: impl Fn(v128) -> v128,
+) {
+    let (side, row_bytes) = (16 / width, 4 * channels.len);
+    let offsets = [0, 1, 2, channels.len as isize - 1].map(|channel| channel * channels.src);
+    for (src, dst) in planes.places(src, dst) {
+        let end = pixels.at(pixels.len, src, dst).1;
+        // SAFETY: each square lies within `pixels`, and its last store ends in the slack at most.
+        unsafe {
+            let slack = load(end);
+            let mut index = 0;
+            while index < pixels.len {
+                let (src, dst) = pixels.at(index.min(pixels.len - side), src, dst);
+                let mut rows = [slack; 4];
+                unrolled!(row in 0..4 => rows[row] = load(src.offset(offsets[row])));
+                rows = interleave(interleave(rows));
+                unrolled!(row in 0..4 => store(dst.add(row * row_bytes), arrange(rows[row])));
+                index += side;
+            }
+            store(end, slack);
+        }
+    }
+}
+
+/// # Safety
+/// As [`transpose`], for lanes of `16 / N` bytes that each hold `group` indices of `along`, once
+/// `arrange` has made a load into a row.
+#[inline(always)]
+unsafe fn squares<const N: usize>(
+    src: *const u8,
+    dst: *mut u8,
+    [along, across, planes]: [Loop; 3],
+    group: usize,
+    arrange: impl Fn(v128) -> v128,
+) {
+    let (side, row_stride) = (N * group, along.src * group as isize);
     // The last square on each side moves back to overlap the one before.
-    let whole = Loop { len: along.len / N, src: along.src * N as isize, dst: 16 };
-    let (last_across, last_along) = (across.len.saturating_sub(N), along.len - N);
+    let whole = Loop { len: along.len / side, src: row_stride * N as isize, dst: 16 };
+    let (last_across, last_along) = (across.len.saturating_sub(N), along.len - side);
     for (src, dst) in planes.places(src, dst) {
         for i in 0..across.len.div_ceil(N) {
             let (src, dst) = across.at((i * N).min(last_across), src, dst);
-            let (mut squares, mut has_more) = (whole.places(src, dst), !along.len.is_multiple_of(N));
+            let (mut squares, mut has_more) = (whole.places(src, dst), !along.len.is_multiple_of(side));
             loop {
                 for (src, dst) in squares {
                     // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
                     // into the slack, and the rows that come of that are not stored.
                     unsafe {
                         let mut rows = [u64x2_splat(0); N];
-                        unrolled!(row in 0..N => rows[row] = load(src.offset(row as isize * along.src)));
+                        unrolled!(row in 0..N => rows[row] = arrange(load(src.offset(row as isize * row_stride))));
                         unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
                         unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
                     }

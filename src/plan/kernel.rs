@@ -1,7 +1,7 @@
 //! Picks the loop that runs a walk inside the window.
 
 use super::shuffle::{Shuffle, Shuffles};
-use super::walk::Walk;
+use super::walk::{Axis, Walk};
 
 /// Bytes in a SIMD vector.
 pub const VECTOR: i64 = 16;
@@ -15,6 +15,11 @@ pub enum Kernel<'a> {
     Fill { bytes: i64 },
     /// The innermost loop is contiguous in the destination, and the next one in the source.
     Transpose,
+    /// As `Transpose`, but the next loop is three or four channels of pixels that are small enough
+    /// for one load to hold four bytes of each channel.
+    Split,
+    /// The reverse: the innermost loop is three or four channels, and the next writes pixel after pixel.
+    Merge,
     /// Gathers several short runs into each vector.
     Shuffle(Shuffle<'a>),
 }
@@ -41,8 +46,8 @@ fn kernel<'a>(walk: &mut Walk, shuffles: Option<&'a mut Shuffles>) -> Kernel<'a>
     if let Some(shuffles) = shuffles
         && fill.is_none_or(|bytes| bytes < VECTOR / 2)
     {
-        if lane && order_for_transpose(walk) {
-            return Kernel::Transpose;
+        if lane && let Some(kernel) = order_for_squares(walk) {
+            return kernel;
         }
         if let Some(shuffle) = shuffles.plan(walk) {
             return Kernel::Shuffle(shuffle);
@@ -58,15 +63,27 @@ fn kernel<'a>(walk: &mut Walk, shuffles: Option<&'a mut Shuffles>) -> Kernel<'a>
     Kernel::Copy
 }
 
-/// Finds two loops that hold a square of one vector a side, or over half of one across, and makes them the innermost.
-fn order_for_transpose(walk: &mut Walk) -> bool {
+/// Finds a loop that makes a square with the innermost, or over half of one, and puts it next.
+fn order_for_squares(walk: &mut Walk) -> Option<Kernel<'static>> {
     let (run, along) = (walk.run, walk.axis(0));
-    if along.dst != run || along.src.abs() <= run || along.len * run < VECTOR {
-        return false;
+    if along.dst != run || along.src.abs() <= run {
+        return None;
     }
-    let Some(depth) = walk.axes.iter().position(|axis| axis.src == run && axis.len * run > VECTOR / 2) else {
-        return false;
-    };
+    let (depth, kernel) =
+        (1..walk.axes.len()).find_map(|depth| Some((depth, square_kernel(run, along, walk.axes[depth])?)))?;
     walk.axes.swap(1, depth);
-    true
+    Some(kernel)
+}
+
+fn square_kernel(run: i64, along: Axis, across: Axis) -> Option<Kernel<'static>> {
+    let are_channels = |axis: Axis| matches!(axis.len, 3 | 4);
+    if along.len * run < VECTOR {
+        let writes_pixels = across.src == run && across.dst == along.len * run && across.len * run >= VECTOR;
+        (are_channels(along) && writes_pixels).then_some(Kernel::Merge)
+    } else if across.src == run && across.len * run > VECTOR / 2 {
+        Some(Kernel::Transpose)
+    } else {
+        let load = (4 / run - 1) * along.src.abs() + (across.len - 1) * across.src.abs() + run;
+        (run <= 2 && are_channels(across) && load <= VECTOR).then_some(Kernel::Split)
+    }
 }

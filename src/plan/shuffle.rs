@@ -1,13 +1,13 @@
 //! Compiles a walk of short runs into swizzle tables.
 //!
-//! Such a walk repeats a small pattern. Dropping the fourth channel of bytes repeats every 16
-//! pixels, which are three vectors of the destination. The first takes two loads:
+//! Such a walk repeats a small pattern. Taking one of two channels of bytes repeats every 16
+//! samples, which are one vector of the destination, and two loads:
 //!
 //! ```text
-//! source    R0 G0 B0 A0 R1 G1 B1 A1 R2 G2 B2 A2 R3 G3 B3 A3 | R4 G4 B4 A4 R5 ..
-//! load  0    0  1  2  4  5  6  8  9 10 12 13 14  -  -  -  -
-//! load 16    -  -  -  -  -  -  -  -  -  -  -  -  0  1  2  4
-//! vector    R0 G0 B0 R1 G1 B1 R2 G2 B2 R3 G3 B3 R4 G4 B4 R5
+//! source    L0 R0 L1 R1 L2 R2 L3 R3 L4 R4 L5 R5 L6 R6 L7 R7 | L8 R8 L9 R9 ..
+//! load  0    0  2  4  6  8 10 12 14  -  -  -  -  -  -  -  -
+//! load 16    -  -  -  -  -  -  -  -  0  2  4  6  8 10 12 14
+//! vector    L0 L1 L2 L3 L4 L5 L6 L7 L8 L9 ..
 //! ```
 //!
 //! Nothing here knows about channels. Mirrors, steps and narrow transposes come out the same way.
@@ -25,6 +25,8 @@ const MAX_PATTERN: i64 = 256;
 const MAX_KEPT: usize = 16;
 /// A pattern must repeat this often to pay for building its tables.
 const MIN_REPEATS: i64 = 16;
+/// One load for this many bytes is faster than two for a whole vector.
+const MIN_SPILLING_BYTES: i64 = 10;
 
 /// Writes one vector of the pattern.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub struct Step {
 pub struct Shuffle<'a> {
     pub depth: usize,
     pub group: i64,
+    /// Whether it is one step, whose unused lanes all belong to the next repeat.
+    pub spills: bool,
     pub steps: &'a [Step],
 }
 
@@ -79,10 +83,15 @@ impl Shuffles {
             }
             (depth, extent) = (depth + 1, grown);
         }
-        // Enough indices to end on a whole vector, so that no store overlaps the next.
         let along = walk.axis(depth);
-        let group = if along.dst < VECTOR { VECTOR >> along.dst.trailing_zeros() } else { 1 };
         let mut pattern = Walk::over(0, 0, walk.run, &walk.axes[..depth]);
+        let in_one_load = (VECTOR - walk.reach(depth) + along.src.abs()) / along.src.abs().max(1);
+        let in_one_step = in_one_load.min(VECTOR / along.dst);
+        let gapless = extent == along.dst && extent == pattern.runs() * walk.run;
+        let spills = gapless && in_one_step * extent >= MIN_SPILLING_BYTES;
+        // Otherwise, enough indices to end on a whole vector, so that no store overlaps the next.
+        let in_whole_vectors = if along.dst < VECTOR { VECTOR >> along.dst.trailing_zeros() } else { 1 };
+        let group = if spills { in_one_step } else { in_whole_vectors };
         pattern.axes.push(Axis { len: group, ..along });
         if along.len < group || runs < MIN_REPEATS * pattern.runs() {
             return None;
@@ -98,7 +107,7 @@ impl Shuffles {
             self.0.len() - 1
         });
         let steps = &self.0[index].steps[..];
-        (!steps.is_empty()).then_some(Shuffle { depth, group, steps })
+        (!steps.is_empty()).then_some(Shuffle { depth, group, spills, steps })
     }
 }
 

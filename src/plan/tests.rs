@@ -181,21 +181,26 @@ fn kernel(mut walk: Walk, vectors: bool) -> String {
 #[test]
 fn kernels_follow_from_the_runs() {
     let cases = [
-        (slice(BYTES, &[999, 4], ":, :3"), "16 by [2, 2, 2]"),
-        (slice(BYTES, &[999, 3], ":, ::-1"), "16 by [2, 2, 2]"),
+        // One load and a store that spills, unless that would write under 10 bytes.
+        (slice(BYTES, &[999, 4], ":, :3"), "4 by [1]"),
+        (slice(BYTES, &[999, 3], ":, ::-1"), "5 by [1]"),
+        (slice(BYTES, &[999, 5], ":, :3"), "16 by [2, 2, 2]"),
         (slice(DType::Int16, &[999, 2], ":, 0"), "8 by [2]"),
         (slice(FLOATS, &[999], "::-1"), "4 by [1]"),
-        (transpose(BYTES, &[999, 3], &[1, 0]), "16 by [3]"),
-        (transpose(BYTES, &[3, 999], &[1, 0]), "16 by [3, 3, 3]"),
+        (transpose(BYTES, &[999, 2], &[1, 0]), "16 by [2]"),
+        (transpose(BYTES, &[999, 3], &[1, 0]), "Split"),
+        (transpose(DType::Int16, &[999, 4], &[1, 0]), "Split"),
+        (transpose(BYTES, &[4, 999], &[1, 0]), "Merge"),
+        (transpose(FLOATS, &[3, 4], &[1, 0]), "Merge"),
         // More than four loads take a second step on the same vector.
         (transpose(BYTES, &[999, 8], &[1, 0]), "16 by [4, 4]"),
         // Over half a vector across is worth a square.
         (transpose(BYTES, &[999, 9], &[1, 0]), "Transpose"),
         (transpose(FLOATS, &[4, 3], &[1, 0]), "Transpose"),
-        (transpose(FLOATS, &[3, 4], &[1, 0]), "Copy"),
+        (transpose(FLOATS, &[3, 3], &[1, 0]), "Copy"),
         // Too few runs to pay for tables, too long to share a vector, or too far apart.
         (slice(BYTES, &[255, 4], ":, :3"), "Copy"),
-        (slice(BYTES, &[256, 4], ":, :3"), "16 by [2, 2, 2]"),
+        (slice(BYTES, &[256, 4], ":, :3"), "4 by [1]"),
         (slice(BYTES, &[999, 10], ":, :9"), "Copy"),
         (slice(DType::Float64, &[9999], "::3"), "2 by [2]"),
         (slice(BYTES, &[999, 17], ":, :3"), "16 by [4, 2, 4, 2, 4, 2]"),

@@ -70,6 +70,11 @@ impl Walk {
         self.axes.iter().map(|axis| axis.len).product()
     }
 
+    /// The bytes of the source from the first to the last that the `depth` innermost loops read.
+    pub fn reach(&self, depth: usize) -> i64 {
+        self.axes.iter().take(depth).fold(self.run, |bytes, axis| bytes + (axis.len - 1) * axis.src.abs())
+    }
+
     /// Swaps the source and the destination.
     pub fn reverse(&mut self) {
         (self.src, self.dst) = (self.dst, self.src);

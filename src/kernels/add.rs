@@ -4,7 +4,7 @@ use super::float16::Float16;
 use crate::DType;
 use crate::simd::*;
 
-/// `sums[i] += addends[i]`, for whole vectors of `dtype`. Integers wrap.
+/// `sums[i] += addends[i]`, for whole blocks of 64 bytes. Integers wrap.
 #[inline(never)]
 #[allow(clippy::redundant_closure, reason = "an intrinsic does not implement `Fn`")]
 pub fn add(dtype: DType, sums: &mut [u8], addends: &[u8]) {
@@ -28,7 +28,9 @@ pub fn add(dtype: DType, sums: &mut [u8], addends: &[u8]) {
 
 #[inline(always)]
 fn combine(sums: &mut [u8], addends: &[u8], add: impl Fn(v128, v128) -> v128) {
-    for (sum, addend) in sums.as_chunks_mut().0.iter_mut().zip(addends.as_chunks().0) {
-        *sum = to_bytes(add(from_bytes(sum), from_bytes(addend)));
+    let (sums, addends) =
+        (sums.as_chunks_mut().0.as_chunks_mut::<4>().0, addends.as_chunks().0.as_chunks::<4>().0);
+    for (sums, addends) in sums.iter_mut().zip(addends) {
+        unrolled!(i in 0..4 => sums[i] = to_bytes(add(from_bytes(&sums[i]), from_bytes(&addends[i]))));
     }
 }

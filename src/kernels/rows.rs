@@ -13,6 +13,12 @@ const BULK_BYTES: usize = 384;
 /// The source and destination of each run.
 trait Runs: Copy {
     fn each(self, visit: impl FnMut(*const u8, *mut u8));
+
+    /// As `each`, for a visit so short that the loop around it matters.
+    #[inline(always)]
+    fn each_briefly(self, visit: impl FnMut(*const u8, *mut u8)) {
+        self.each(visit);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -38,18 +44,33 @@ struct Tabled<'a, const GATHER: bool>(*mut u8, &'a RowTable<'a>);
 
 impl<const GATHER: bool> Runs for Tabled<'_, GATHER> {
     #[inline(always)]
-    fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
+    fn each(self, visit: impl FnMut(*const u8, *mut u8)) {
+        self.each_by::<1>(visit);
+    }
+
+    #[inline(always)]
+    fn each_briefly(self, visit: impl FnMut(*const u8, *mut u8)) {
+        self.each_by::<4>(visit);
+    }
+}
+
+impl<const GATHER: bool> Tabled<'_, GATHER> {
+    #[inline(always)]
+    fn each_by<const N: usize>(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(base, &RowTable { places, count, row, steps, first, step_stride, packed, .. }) = self;
-        let (mut packed, offsets) = (base.wrapping_add(packed), &places.offsets[..count]);
+        let (mut packed, offsets) = (base.wrapping_add(packed), places.offsets[..count].as_chunks::<N>());
         for step in 0..steps {
             let line = base.wrapping_add(first + step * step_stride);
-            for &place in offsets {
+            let mut visit = |place: u32, packed: *mut u8| {
                 let spread = line.wrapping_add(place as usize);
-                if GATHER {
-                    visit(spread, packed)
-                } else {
-                    visit(packed, spread)
-                }
+                if GATHER { visit(spread, packed) } else { visit(packed, spread) }
+            };
+            for places in offsets.0 {
+                unrolled!(i in 0..N => visit(places[i], packed.wrapping_add(i * row)));
+                packed = packed.wrapping_add(N * row);
+            }
+            for &place in offsets.1 {
+                visit(place, packed);
                 packed = packed.wrapping_add(row);
             }
         }
@@ -109,12 +130,13 @@ unsafe fn write_pieces<T: Copy, const HEAD: usize, const TAIL: usize>(
 ) {
     let size = size_of::<T>();
     // SAFETY: each piece lies within the run.
-    places.each(|src, dst| unsafe {
+    let visit = |src, dst: *mut u8| unsafe {
         let read = content.reader::<T>(src);
         let write = |offset: usize| dst.add(offset).cast::<T>().write_unaligned(read(offset));
         unrolled!(piece in 0..HEAD => write(piece * size));
         unrolled!(piece in 0..TAIL => write(run - (TAIL - piece) * size));
-    });
+    };
+    if HEAD + TAIL == 1 { places.each_briefly(visit) } else { places.each(visit) }
 }
 
 /// # Safety

@@ -51,7 +51,7 @@ impl Stream<'_> {
             }
             stream.build(&first, tile, width, TILE, None);
             let (sums, addends) = stream.window()[TILE as usize..].split_at_mut((OPERAND - TILE) as usize);
-            let bytes = ((wanted.runs() * wanted.run) as usize).next_multiple_of(16);
+            let bytes = ((wanted.runs() * wanted.run) as usize).next_multiple_of(64);
             kernels::add(layout.dtype(), &mut sums[..bytes], &addends[..bytes]);
         });
     }

@@ -3,6 +3,9 @@
 import binaryen from 'binaryen';
 
 const { Features } = binaryen;
+/** @type {(func: binaryen.FunctionRef, body: binaryen.ExpressionRef) => void} */
+// @ts-expect-error Its typings leave this class out.
+const setBody = binaryen.Function.setBody;
 
 /** What Chrome 115, Firefox 115, Safari 16.4 and Node 18 all have, beside SIMD128. */
 const BASELINE =
@@ -23,6 +26,24 @@ const PANICS =
 const CLOSURE_SHIMS = /^wasm_bindgen.*::convert::closures::/;
 
 /**
+ * Gives each function in `src/simd/narrow.rs` its one instruction.
+ * @param {binaryen.Module} module
+ * @param {Map<string, binaryen.FunctionRef>} functions by name
+ */
+function restoreNarrowing(module, functions) {
+  const instructions = {
+    i16x8_narrow_i32x4: module.i16x8.narrow_i32x4_s,
+    u16x8_narrow_i32x4: module.i16x8.narrow_i32x4_u,
+    u8x16_narrow_i16x8: module.i8x16.narrow_i16x8_u,
+  };
+  for (const [intrinsic, instruction] of Object.entries(instructions)) {
+    const [, func] = [...functions].find(([name]) => name.includes(`::simd::narrow::${intrinsic}`)) ?? [];
+    if (!func) throw new Error(`The module has no ${intrinsic} to replace.`);
+    setBody(func, instruction(module.local.get(0, binaryen.v128), module.local.get(1, binaryen.v128)));
+  }
+}
+
+/**
  * @param {Uint8Array} bytes
  * @param {{ simd: boolean }} options
  * @returns {Uint8Array}
@@ -31,14 +52,14 @@ export function optimizeWasm(bytes, { simd }) {
   const module = binaryen.readBinary(bytes);
   module.setFeatures(BASELINE | (simd ? Features.SIMD128 : 0));
   if (!module.validate()) throw new Error('The module uses a WebAssembly feature outside the baseline.');
-  for (let index = 0; index < module.getNumFunctions(); index++) {
-    const func = module.getFunctionByIndex(index);
+  const all = Array.from({ length: module.getNumFunctions() }, (_, index) => module.getFunctionByIndex(index));
+  const functions = new Map(all.map((func) => [binaryen.getFunctionInfo(func).name, func]));
+  for (const [name, func] of functions) {
     // The checks stay, and still trap. Only the formatting goes.
-    const { name } = binaryen.getFunctionInfo(func);
-    if (!PANICS.test(name) && !CLOSURE_SHIMS.test(name)) continue;
-    // @ts-expect-error Its typings leave this class out.
-    binaryen.Function.setBody(func, module.unreachable());
+    if (PANICS.test(name) || CLOSURE_SHIMS.test(name)) setBody(func, module.unreachable());
   }
+  if (simd) restoreNarrowing(module, functions);
+  if (!module.validate()) throw new Error('A replaced function body does not fit its signature.');
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(1);
   // Engines compile and tier up function by function, so one that is merged into its caller waits for it.

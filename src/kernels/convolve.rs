@@ -59,7 +59,8 @@ pub fn convolve(buffer: &mut [u8], pass: &Pass, footprints: &[Footprint], weight
 #[inline(always)]
 unsafe fn weigh(mut src: *const u8, stride: usize, pairs: &[WeightPair], half: v128) -> v128 {
     let zero = u32x4_splat(0);
-    let (mut high, mut low) = ([zero; 4], [half; 4]);
+    // `[half; 4]` would be a loop through memory.
+    let (mut high, mut low) = ([zero; 4], [half, half, half, half]);
     for pair in pairs {
         // SAFETY: the caller vouches for both taps.
         let (front, back) = unsafe { zip(1, load(src), load(src.add(stride))) };

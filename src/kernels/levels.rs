@@ -104,41 +104,55 @@ pub fn to_float16(values: &mut [u8]) {
 
 /// Writes the nearest level, ties to even, for each float value. NaN becomes 0.
 #[inline(never)]
-pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], Scaling { scale, mean, std }: Scaling) {
-    let (gain, bias) = (f64x2_splat(std / scale), f64x2_splat(mean / scale));
-    let (top, whole) = (pinned(f64x2_splat(255.0)), pinned(f64x2_splat((1u64 << 52) as f64)));
-    let round = |values: v128| {
-        let level = f64x2_pmin(top, f64x2_pmax(f64x2_splat(0.0), f64x2_add(f64x2_mul(values, gain), bias)));
-        // Beside 2^52 the last bit is 1, so the adder rounds, and leaves the level in the low byte.
-        f64x2_add(level, whole)
-    };
-    let low_bytes = pinned(from_bytes(&[0, 8, 4, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
-    let four_levels = |front: v128, back: v128| {
-        let both = v128_or(u64x2_shl(round(back), 32), round(front));
-        u32x4_extract_lane::<0>(u8x16_swizzle(both, low_bytes)).to_le_bytes()
-    };
-    let from_singles = |singles: v128| {
-        four_levels(f64x2_promote_low_f32x4(singles), f64x2_promote_low_f32x4(zip(8, singles, singles).1))
-    };
-    let levels = levels.as_chunks_mut::<4>().0.iter_mut();
+pub fn denormalize(dtype: DType, values: &[u8], levels: &mut [u8], scaling: Scaling) {
     match dtype {
         DType::Float16 => {
             let float16 = Float16::new();
-            for (four, halves) in levels.zip(values.as_chunks().0) {
-                *four = from_singles(float16.widen(u64x2_splat(u64::from_le_bytes(*halves)))[0]);
-            }
+            round::<8>(
+                values,
+                levels,
+                scaling,
+                #[inline(always)]
+                |halves| promote(float16.widen(u64x2_splat(u64::from_le_bytes(*halves)))[0]),
+            )
         }
-        DType::Float32 => {
-            for (four, singles) in levels.zip(values.as_chunks().0) {
-                *four = from_singles(from_bytes(singles));
-            }
-        }
-        _ => {
-            for (four, [front, back]) in levels.zip(values.as_chunks().0.as_chunks().0) {
-                *four = four_levels(from_bytes(front), from_bytes(back));
-            }
-        }
+        DType::Float32 => round::<16>(values, levels, scaling, |singles| promote(from_bytes(singles))),
+        _ => round::<32>(values, levels, scaling, |doubles| {
+            [first_vector(doubles), first_vector(&doubles[16..])]
+        }),
     }
+}
+
+/// The loop of [`denormalize`]. `widen` turns the `BYTES` of four values into float64.
+#[inline(always)]
+fn round<const BYTES: usize>(
+    values: &[u8],
+    levels: &mut [u8],
+    Scaling { scale, mean, std }: Scaling,
+    widen: impl Fn(&[u8; BYTES]) -> [v128; 2],
+) {
+    // Levels are negated. Beside -2^52 the last bit is 1, so the adder rounds, and leaves the level in
+    // the low half of the lane. The high half is negative, so narrowing turns it to 0.
+    let (gain, bias) = (f64x2_splat(-std / scale), f64x2_splat(-mean / scale));
+    let (zero, top) = (pinned(f64x2_splat(0.0)), pinned(f64x2_splat(-255.0)));
+    let whole = pinned(f64x2_splat(-((1u64 << 52) as f64)));
+    for (levels, values) in levels.as_chunks_mut().0.iter_mut().zip(values.as_chunks().0.as_chunks::<4>().0) {
+        let mut fours = [u64x2_splat(0); 4];
+        unrolled!(four in 0..4 => {
+            let mut pairs = widen(&values[four]);
+            unrolled!(pair in 0..2 => {
+                let level = f64x2_add(f64x2_mul(pairs[pair], gain), bias);
+                pairs[pair] = f64x2_add(f64x2_pmax(top, f64x2_pmin(zero, level)), whole);
+            });
+            fours[four] = u16x8_narrow_i32x4(pairs[0], pairs[1]);
+        });
+        *levels = to_bytes(clamp_to_bytes(fours));
+    }
+}
+
+#[inline(always)]
+fn promote(singles: v128) -> [v128; 2] {
+    [f64x2_promote_low_f32x4(singles), f64x2_promote_low_f32x4(zip(8, singles, singles).1)]
 }
 
 #[inline(always)]

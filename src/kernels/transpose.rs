@@ -87,14 +87,15 @@ unsafe fn merge_rows(
         // SAFETY: each square lies within `pixels`, and its last store ends in the slack at most.
         unsafe {
             let slack = load(end);
-            let mut index = 0;
-            while index < pixels.len {
-                let (src, dst) = pixels.at(index.min(pixels.len - side), src, dst);
-                let mut rows = [slack; 4];
-                unrolled!(row in 0..4 => rows[row] = load(src.offset(offsets[row])));
-                rows = interleave(interleave(rows));
-                unrolled!(row in 0..4 => store(dst.add(row * row_bytes), arrange(rows[row])));
-                index += side;
+            // The last square moves back to overlap the one before.
+            for (first, len) in [(0, pixels.len / side), (pixels.len - side, (pixels.len % side).min(1))] {
+                let (src, dst) = pixels.at(first, src, dst);
+                for (src, dst) in (Loop { len, src: 16, dst: 4 * row_bytes as isize }).places(src, dst) {
+                    let mut rows = [u64x2_splat(0); 4];
+                    unrolled!(row in 0..4 => rows[row] = load(src.offset(offsets[row])));
+                    rows = interleave(interleave(rows));
+                    unrolled!(row in 0..4 => store(dst.add(row * row_bytes), arrange(rows[row])));
+                }
             }
             store(end, slack);
         }

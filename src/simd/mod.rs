@@ -5,8 +5,12 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_feature = "simd128")]
+mod narrow;
 #[cfg(not(target_feature = "simd128"))]
 mod portable;
+#[cfg(target_feature = "simd128")]
+pub use narrow::{i16x8_narrow_i32x4, u8x16_narrow_i16x8, u16x8_narrow_i32x4};
 #[cfg(not(target_feature = "simd128"))]
 pub use portable::*;
 #[cfg(target_feature = "simd128")]

@@ -82,7 +82,6 @@ by_lane! {
     u64x2_splat(value: u64) = |_| value;
     f64x2_splat(value: f64) = |_| value;
     i32x4_shr(a: v128, bits: u32) = |i| i32::get(a, i) >> bits;
-    u64x2_shl(a: v128, bits: u32) = |i| u64::get(a, i) << bits;
     f64x2_promote_low_f32x4(a: v128) = |i| f64::from(f32::get(a, i));
     i16x8_narrow_i32x4(a: v128, b: v128) = |i| i32::get([a, b][i / 4], i % 4).clamp(-0x8000, 0x7fff) as i16;
     u8x16_narrow_i16x8(a: v128, b: v128) = |i| i16::get([a, b][i / 8], i % 8).clamp(0, 0xff) as u8;
@@ -93,11 +92,6 @@ by_lane! {
     u32x4_extend_low_u16x8(a: v128) = |i| u32::from(u16::get(a, i));
     u32x4_extend_high_u16x8(a: v128) = |i| u32::from(u16::get(a, 4 + i));
     u16x8_narrow_i32x4(a: v128, b: v128) = |i| i32::get([a, b][i / 4], i % 4).clamp(0, 0xffff) as u16;
-}
-
-#[inline]
-pub fn u32x4_extract_lane<const LANE: usize>(a: v128) -> u32 {
-    u32::get(a, LANE)
 }
 
 #[inline]

@@ -30,7 +30,7 @@ impl Stream<'_> {
                 for (start, &scaling) in
                     (0..(channels * count) as usize).step_by(count as usize).zip(&scaling)
                 {
-                    let levels = &mut levels[start..][..(count as usize).next_multiple_of(4)];
+                    let levels = &mut levels[start..][..(count as usize).next_multiple_of(16)];
                     kernels::denormalize(dtype, &values[start * width as usize..], levels, scaling);
                 }
             }

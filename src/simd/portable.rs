@@ -1,7 +1,5 @@
 //! SIMD128 instructions as plain loops over lanes.
 
-use std::array::from_fn;
-
 #[allow(non_camel_case_types, reason = "the name of the WebAssembly type")]
 #[derive(Clone, Copy)]
 pub struct v128([u8; 16]);
@@ -99,10 +97,18 @@ fn product(a: v128, b: v128, lane: usize) -> i32 {
     i32::from(i16::get(a, lane)) * i32::from(i16::get(b, lane))
 }
 
-#[inline]
+#[inline(always)]
 pub fn zip_lanes(width: usize, a: v128, b: v128) -> (v128, v128) {
-    let half = |start: usize| {
-        v128(from_fn(|byte| [a, b][byte / width % 2].0[start + byte / (2 * width) * width + byte % width]))
-    };
-    (half(0), half(8))
+    match width {
+        1 => zip_as::<u8>(a, b),
+        2 => zip_as::<u16>(a, b),
+        4 => zip_as::<u32>(a, b),
+        _ => zip_as::<u64>(a, b),
+    }
+}
+
+#[inline(always)]
+fn zip_as<T: Lane>(a: v128, b: v128) -> (v128, v128) {
+    let half = |start: usize| T::vector(|lane| T::get(if lane % 2 == 0 { a } else { b }, start + lane / 2));
+    (half(0), half(8 / size_of::<T>()))
 }

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../scripts/toolchain.mjs';
 import { chart } from './chart.js';
-import { fastestLibrary, micros, ratio, verdict } from './verdict.js';
+import { fastestLibrary, isSlow, isSmall, micros, ratio, verdict } from './verdict.js';
 
 const load = (name) => JSON.parse(readFileSync(join(ROOT, `build/bench/${name}.json`), 'utf8'));
 const table = (header, rows) =>
@@ -52,10 +52,10 @@ function sweep() {
   const { rows } = load('sweep-node');
   const cells = (family) => {
     const own = rows.filter((row) => row.family === family).sort((a, b) => speedUp(a) - speedUp(b));
-    const [worst, median] = [own.find(({ times }) => times.loop >= 10) ?? own[0], own[own.length >> 1]];
-    const below = (tiny) => {
-      const part = own.filter(({ times }) => times.loop < 10 === tiny);
-      return `${part.filter((row) => speedUp(row) < 0.8).length} of ${part.length}`;
+    const [worst, median] = [own.find((row) => !isSmall(row)) ?? own[0], own[own.length >> 1]];
+    const below = (small) => {
+      const part = own.filter((row) => isSmall(row) === small);
+      return `${part.filter(isSlow).length} of ${part.length}`;
     };
     return [
       code(family),

@@ -4,6 +4,7 @@ import { seeded } from '../tests/support/random.js';
 import { FAMILIES } from './families/index.js';
 import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
+import { isSlow, isSmall } from './verdict.js';
 
 export { floors } from './floors.js';
 
@@ -39,8 +40,11 @@ export async function sweep({ only, builds, seed, cases, minBytes, maxBytes, rep
   for (let index = seed; index < seed + cases; index++) {
     const family = families[index % families.length];
     const job = randomCase(family, index, seeded(-index).logInt(minBytes, maxBytes));
-    const timing = { builds: { ours: builds.ours }, limits: false, rounds: 41, turnMs: 0.5, warmUpMs: 40 };
-    rows.push({ family, seed: index, name: job.name, ...(await raceJob(job, timing)) });
+    const alone = { builds: { ours: builds.ours }, limits: false };
+    let result = await raceJob(job, { ...alone, rounds: 41, turnMs: 0.5, warmUpMs: 40 });
+    // A short race can fall within one mood of the allocator, so a loss is timed again in full.
+    if (!isSmall(result) && isSlow(result)) result = await raceJob(job, alone);
+    rows.push({ family, seed: index, name: job.name, ...result });
     await report(rows.at(-1));
   }
   return rows;

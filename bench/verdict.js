@@ -22,6 +22,11 @@ export function verdict(row) {
   return Object.keys(target).length === 0 ? 'no target' : withOut ? fresh : `${fresh}; MISSED with out`;
 }
 
+/** Whether a call's fixed cost is a large part of this row. */
+export const isSmall = ({ times }) => times.loop < 10;
+/** Whether the row is under the least speed that any call should have. */
+export const isSlow = ({ times }) => times.loop / times.ours < TARGETS.other.loop;
+
 export const micros = (time) =>
   time === undefined ? '' : time >= 100 ? String(Math.round(time)) : time.toPrecision(time >= 10 ? 3 : 2);
 export const ratio = (rival, time) =>

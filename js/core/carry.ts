@@ -1,11 +1,17 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
-import { byteOffsetOf, copyInto, type Elements, type Kind } from './arrays.js';
+import { byteOffsetOf, copyInto, type Elements, KIND, type Kind } from './arrays.js';
 import { bufferOfHeld, type Held, isMade, make } from './held.js';
 import type { Heap } from './runtime.js';
 
 /** The 32-bit fields in Rust's `Transfer`. */
 export const TRANSFER_FIELDS = 12;
+
+/**
+ * Firefox copies `set(subarray())` without making the view, three times as fast as from a new one.
+ * V8 takes a fifth longer that way. Only Firefox has this class.
+ */
+const IS_FIREFOX = 'InternalError' in globalThis;
 
 /** Whether each of the transfers goes from one tensor to another, and so needs no kernel. */
 export function skipsWindow(queue: Int32Array): boolean {
@@ -41,9 +47,16 @@ export function carryAll(
       if (isAll) continue;
     }
     if (block) copyInto(target ? target.elements : (memory.elements[kind.code] as Elements), block, dst >> kind.shift);
-    else if (queue[at + 5] === 0) copyBlocks(memory, source, target, src, dst, run, queue, at + 6);
+    else if (queue[at + 5] === 0)
+      copyBlocks(bytesOf(memory, source), bytesOf(memory, target), src, dst, run, queue, at + 6);
     else copyWords(wordsOf(memory, source), wordsOf(memory, target), src, dst, run, queue, at + 6);
   }
+}
+
+function bytesOf(memory: Heap, held: Held | undefined): Uint8Array {
+  if (!held) return memory.elements[KIND.uint8.code] as Uint8Array;
+  held.bytes ??= new Uint8Array(bufferOfHeld(held), byteOffsetOf(held.data), held.length << held.kind.shift);
+  return held.bytes;
 }
 
 function wordsOf(memory: Heap, held: Held | undefined): DataView {
@@ -63,30 +76,30 @@ function viewOf(memory: Heap, held: Held | undefined, kind: Kind, start: number,
 
 /**
  * Block copies at each index of the two loops that `fields` has from `at` on: a count and two
- * strides in bytes, for the inner and then for the outer. An absent end is wasm memory.
+ * strides in bytes, for the inner and then for the outer.
  */
 function copyBlocks(
-  memory: Heap,
-  from: Held | undefined,
-  to: Held | undefined,
+  source: Uint8Array,
+  target: Uint8Array,
   src: number,
   dst: number,
   run: number,
   fields: Int32Array,
   at: number,
 ): void {
-  const { Class, shift, code } = ((from ?? to) as Held).kind;
-  const target = to ? to.elements : (memory.elements[code] as Elements);
-  const buffer = from ? bufferOfHeld(from) : memory.buffer;
+  const { buffer, byteOffset } = source;
   const count = fields[at] as number;
   const srcStride = fields[at + 1] as number;
   const dstStride = fields[at + 2] as number;
-  if (from) src += byteOffsetOf(from.data);
   for (let rows = fields[at + 3] as number; rows > 0; rows--) {
-    let block: Elements | undefined;
-    for (let index = 0; index < count; index++) {
-      if (!block || srcStride !== 0) block = new Class(buffer, src + index * srcStride, run >> shift);
-      copyInto(target, block, (dst + index * dstStride) >> shift);
+    let block: Uint8Array | undefined;
+    for (let index = 0, from = src, to = dst; index < count; index++, from += srcStride, to += dstStride) {
+      if (IS_FIREFOX) {
+        target.set(source.subarray(from, from + run), to);
+      } else {
+        if (!block || srcStride !== 0) block = new Uint8Array(buffer, byteOffset + from, run);
+        target.set(block, to);
+      }
     }
     src += fields[at + 4] as number;
     dst += fields[at + 5] as number;

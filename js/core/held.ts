@@ -34,7 +34,8 @@ export interface Held {
   length: number;
   /** Asked for only once a part of it is needed, since that moves a small array off the heap. */
   buffer: ArrayBufferLike | undefined;
-  /** The same bytes, once a loop over words has needed them. */
+  /** The same memory, once a loop over blocks or over words has needed it. */
+  bytes: Uint8Array | undefined;
   words: DataView | undefined;
 }
 
@@ -47,7 +48,18 @@ export interface Sources {
 }
 
 export function hold(data: TypedArray, type: ArrayType | undefined, kind: Kind, slot = 0, tensor?: Tensor): Held {
-  return { kind, data, type, slot, tensor, elements: data as Elements, length: 0, buffer: undefined, words: undefined };
+  return {
+    kind,
+    data,
+    type,
+    slot,
+    tensor,
+    elements: data as Elements,
+    length: 0,
+    buffer: undefined,
+    bytes: undefined,
+    words: undefined,
+  };
 }
 
 /** Stands for a new result's array until it is made. */

@@ -52,13 +52,13 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
         Kernel::Fill { .. } => 4,
         Kernel::Shuffle(shuffle) => shuffle.depth + 1,
     };
+    let (run, loop_at) = (walk.run as usize, |depth| Loop::from(walk.axis(depth)));
+    let loops = [loop_at(0), loop_at(1), loop_at(2)];
     for_each_offset(walk.outer(inner_loops), walk.src, walk.dst, &mut |src, dst| {
-        let (run, loop_at) = (walk.run as usize, |depth| Loop::from(walk.axis(depth)));
         // SAFETY: every run of the walk, with `SLACK` bytes after it, lies in `buffer` (checked
         // above). `choose` matched the kernel to the loops that it is given here.
         unsafe {
             let (src, dst) = (base.add(src as usize).cast_const(), base.add(dst as usize));
-            let loops = [loop_at(0), loop_at(1), loop_at(2)];
             match kernel {
                 Kernel::Copy => rows::copy(src, dst, run, loops),
                 Kernel::Fill { bytes } => {

@@ -12,13 +12,8 @@ const BULK_BYTES: usize = 384;
 
 /// The source and destination of each run.
 trait Runs: Copy {
-    fn each(self, visit: impl FnMut(*const u8, *mut u8));
-
-    /// As `each`, for a visit so short that the loop around it matters.
-    #[inline(always)]
-    fn each_briefly(self, visit: impl FnMut(*const u8, *mut u8)) {
-        self.each(visit);
-    }
+    /// Visits them in order. A table's loop is unrolled `N` times.
+    fn each<const N: usize>(self, visit: impl FnMut(*const u8, *mut u8));
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +21,7 @@ struct Strided(*const u8, *mut u8, [Loop; 3]);
 
 impl Runs for Strided {
     #[inline(always)]
-    fn each(self, mut visit: impl FnMut(*const u8, *mut u8)) {
+    fn each<const N: usize>(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(src, dst, [inner, middle, outer]) = self;
         for (src, dst) in outer.places(src, dst) {
             for (src, dst) in middle.places(src, dst) {
@@ -44,19 +39,7 @@ struct Tabled<'a, const GATHER: bool>(*mut u8, &'a RowTable<'a>);
 
 impl<const GATHER: bool> Runs for Tabled<'_, GATHER> {
     #[inline(always)]
-    fn each(self, visit: impl FnMut(*const u8, *mut u8)) {
-        self.each_by::<1>(visit);
-    }
-
-    #[inline(always)]
-    fn each_briefly(self, visit: impl FnMut(*const u8, *mut u8)) {
-        self.each_by::<4>(visit);
-    }
-}
-
-impl<const GATHER: bool> Tabled<'_, GATHER> {
-    #[inline(always)]
-    fn each_by<const N: usize>(self, mut visit: impl FnMut(*const u8, *mut u8)) {
+    fn each<const N: usize>(self, mut visit: impl FnMut(*const u8, *mut u8)) {
         let Self(base, &RowTable { places, count, row, steps, first, step_stride, packed, .. }) = self;
         let (mut packed, offsets) = (base.wrapping_add(packed), places.offsets[..count].as_chunks::<N>());
         for step in 0..steps {
@@ -136,7 +119,8 @@ unsafe fn write_pieces<T: Copy, const HEAD: usize, const TAIL: usize>(
         unrolled!(piece in 0..HEAD => write(piece * size));
         unrolled!(piece in 0..TAIL => write(run - (TAIL - piece) * size));
     };
-    if HEAD + TAIL == 1 { places.each_briefly(visit) } else { places.each(visit) }
+    // One piece is so little work that the loop around it matters.
+    if HEAD + TAIL == 1 { places.each::<4>(visit) } else { places.each::<1>(visit) }
 }
 
 /// # Safety
@@ -155,8 +139,8 @@ unsafe fn write_runs<C: Content>(places: impl Runs, content: C, run: usize) {
             9..16 => write_pieces::<u64, 1, 1>(places, content, run),
             16..=32 => write_pieces::<v128, 1, 1>(places, content, run),
             33..=64 => write_pieces::<v128, 2, 2>(places, content, run),
-            BULK_BYTES.. if C::COPIES => places.each(|src, dst| std::ptr::copy(src, dst, run)),
-            _ => places.each(|src, dst| {
+            BULK_BYTES.. if C::COPIES => places.each::<1>(|src, dst| std::ptr::copy(src, dst, run)),
+            _ => places.each::<1>(|src, dst| {
                 let read = content.reader::<v128>(src);
                 let block =
                     |start: usize| unrolled!(i in 0..4 => store(dst.add(start + 16 * i), read(start + 16 * i)));

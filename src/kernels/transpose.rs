@@ -58,16 +58,15 @@ pub(super) unsafe fn split(src: *const u8, dst: *mut u8, width: usize, loops: [L
 /// least a vector of each, with no gaps on either side. Bounds are as for [`transpose`].
 #[inline(never)]
 pub(super) unsafe fn merge(src: *const u8, dst: *mut u8, width: usize, loops: [Loop; 3]) {
+    if width == 4 {
+        // SAFETY: the caller's duties are the same.
+        return unsafe { merge_rows(src, dst, width, loops, identity) };
+    }
     let pixel = loops[1].dst as usize;
     let table =
         from_bytes(&from_fn(|lane| (lane % pixel / width * 4 + lane / pixel * width + lane % width) as u8));
     // SAFETY: the caller's duties are the same.
-    unsafe {
-        match width {
-            4 => merge_rows(src, dst, width, loops, identity),
-            _ => merge_rows(src, dst, width, loops, |row| u8x16_swizzle(row, table)),
-        }
-    }
+    unsafe { merge_rows(src, dst, width, loops, |row| u8x16_swizzle(row, table)) }
 }
 
 /// # Safety

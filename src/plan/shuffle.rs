@@ -85,7 +85,7 @@ impl Shuffles {
         }
         let along = walk.axis(depth);
         let mut pattern = Walk::over(0, 0, walk.run, &walk.axes[..depth]);
-        let in_one_load = (VECTOR - walk.reach(depth) + along.src.abs()) / along.src.abs().max(1);
+        let in_one_load = (VECTOR - pattern.reach() + along.src.abs()) / along.src.abs().max(1);
         let in_one_step = in_one_load.min(VECTOR / along.dst);
         let gapless = extent == along.dst && extent == pattern.runs() * walk.run;
         let spills = gapless && in_one_step * extent >= MIN_SPILLING_BYTES;

@@ -70,9 +70,9 @@ impl Walk {
         self.axes.iter().map(|axis| axis.len).product()
     }
 
-    /// The bytes of the source from the first to the last that the `depth` innermost loops read.
-    pub fn reach(&self, depth: usize) -> i64 {
-        self.axes.iter().take(depth).fold(self.run, |bytes, axis| bytes + (axis.len - 1) * axis.src.abs())
+    /// The bytes of the source from the first to the last that it reads.
+    pub fn reach(&self) -> i64 {
+        self.axes.iter().fold(self.run, |bytes, axis| bytes + (axis.len - 1) * axis.src.abs())
     }
 
     /// Swaps the source and the destination.

@@ -1,6 +1,7 @@
 //! What every op can do once its arguments are checked, and how it runs on slices.
 
 use crate::error::{Result, ensure};
+use crate::ops::Sequences;
 use crate::plan::shuffle::Shuffles;
 use crate::stream::{Slices, Stream, WINDOW_BYTES};
 use crate::{DType, Layout, Tuning};
@@ -26,6 +27,12 @@ pub trait Op {
     /// # Errors
     /// The first that `visit` returns.
     fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()>;
+
+    /// The same results at once, if they are a list of sequences.
+    #[doc(hidden)]
+    fn sequences(&self) -> Option<&Sequences> {
+        None
+    }
 
     /// Writes every byte of every result.
     #[doc(hidden)]

@@ -12,6 +12,8 @@ use std::ops::Range;
 pub const MAX_RANK: usize = 32;
 /// The most bytes that a tensor may have: just under 2 GiB.
 pub const MAX_BYTES: i64 = i32::MAX as i64;
+/// As many elements as fit whatever their dtype.
+pub(crate) const SAFE_ELEMENTS: i64 = MAX_BYTES / 8;
 /// The longest axis, which only an empty tensor can have. JavaScript can count no further.
 pub(crate) const MAX_SIZE: i64 = (1 << 53) - 1;
 
@@ -32,13 +34,13 @@ impl<'a> Layout<'a> {
     /// # Errors
     /// A negative size, a rank above [`MAX_RANK`], or more than [`MAX_BYTES`].
     pub fn new(dtype: DType, shape: &'a [i64]) -> Result<Self> {
-        // A list may have millions of shapes, and nearly all would fit even the widest dtype.
+        // Nearly every shape would fit even the widest dtype, which is quick to see.
         let (mut count, mut bits) = (1u64, 0);
         for &size in shape {
             count = count.wrapping_mul(size as u64);
             bits |= count | size as u64;
         }
-        if bits <= MAX_BYTES as u64 / 8 && shape.len() <= MAX_RANK {
+        if bits <= SAFE_ELEMENTS as u64 && shape.len() <= MAX_RANK {
             return Ok(Self { dtype, shape, numel: count as i64 });
         }
         Self::near_limits(dtype, shape)

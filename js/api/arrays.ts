@@ -148,7 +148,7 @@ export function toArray<T extends TensorLike, D extends DType = DTypeOf<T>>(
   const call = new Call('toArray').read('x', readTensor, x);
   const shape = call.numbers.listAt(1);
   call.run(wasm.checkTensor);
-  const { kind, elements } = call.inputs[0] as Held;
+  const { kind, elements } = call.inputs.at(0) as Held;
   named('toArray', 'x', () => checkArrayCount(shape));
   let read = 0;
   const build = (depth: number): unknown => {
@@ -177,6 +177,6 @@ export function get<T extends TensorLike, D extends DType = DTypeOf<T>>(
 ): ValueOf<NoInfer<D>> {
   const call = new Call('get').read('x', readTensor, x).read('indices', integers, indices);
   const offset = call.run(wasm.elementOffset).list(0)[0] as number;
-  const { kind, elements } = call.inputs[0] as Held;
+  const { kind, elements } = call.inputs.at(0) as Held;
   return readElement(kind, elements, offset) as ValueOf<D>;
 }

@@ -3,7 +3,7 @@
 import * as wasm from '#bindings';
 import { Call, named } from '../core/call.js';
 import { writeSequences } from '../core/conversions.js';
-import type { Held } from '../core/held.js';
+import { InputList } from '../core/inputs.js';
 import { mismatch, within } from '../error.js';
 import { manyIntegers, out, pushTensor, tensor, tensors } from '../read/tensor.js';
 import {
@@ -94,7 +94,7 @@ export function unpadSequence<T extends TensorLike, D extends DType = DTypeOf<T>
   options?: BatchFirstOption,
 ): Tensor<NoInfer<D>>[] {
   const call = new Call('unpadSequence').read('padded', tensor, padded).read('options', unpadOptions, options);
-  return call.read('lengths', manyIntegers, lengths).run(wasm.unpadSequence).results as Tensor<D>[];
+  return call.read('lengths', manyIntegers, lengths).run(wasm.unpadSequence).results.tensors as Tensor<D>[];
 }
 
 const padBatchOptions = options({
@@ -120,17 +120,15 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
   const values = named('padBatch', 'sequences', () => readSequences(call, sequences));
   const done = call.run(wasm.padBatch);
   const places = done.list(1);
-  if (places.length > 0)
-    named('padBatch', 'sequences', () => writeSequences(done.heldResults[0] as Held, values, places));
-  return { padded: done.result(), mask: done.results[1] as Tensor<M>, lengths: done.list(0) };
+  if (places.length > 0) named('padBatch', 'sequences', () => writeSequences(done.results.at(0), values, places));
+  return { padded: done.result(), mask: done.results.tensors[1] as Tensor<M>, lengths: done.list(0) };
 }
 
 /** Reads token lists and tensors, and returns the array that has the values of each. */
 function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unknown>[] {
   const { numbers } = call;
   const count = pushLength(numbers, sequences, 'an array of token lists or tensors', MAX_TENSORS);
-  const values = new Array<ArrayLike<unknown>>(count);
-  let inputs: Held[] | undefined;
+  const list = new InputList(count);
   let index = 0;
   try {
     for (; index < count; index++) {
@@ -138,12 +136,10 @@ function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unk
       if (Array.isArray(sequence)) {
         numbers.push(ABSENT);
         numbers.push(checkedLength(sequence, MAX_LIST));
-        values[index] = sequence;
+        list.arrays[index] = sequence;
       } else if (typeof sequence === 'object') {
-        const input = pushTensor(numbers, sequence);
-        inputs ??= new Array(count);
-        inputs[index] = input;
-        values[index] = input.data;
+        list.setTensor(index, pushTensor(numbers, sequence), numbers.length - 1);
+        call.inputs = list;
       } else {
         throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');
       }
@@ -151,6 +147,5 @@ function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unk
   } catch (thrown) {
     throw within(index, thrown);
   }
-  if (inputs) call.inputs = inputs;
-  return values;
+  return list.arrays;
 }

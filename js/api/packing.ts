@@ -146,7 +146,7 @@ export function padPackedSequence<T extends TensorLike, D extends DType = DTypeO
 export function unpackSequence<T extends TensorLike, D extends DType = DTypeOf<T>>(
   packed: PackedLike<Accepted<T, D>>,
 ): Tensor<NoInfer<D>>[] {
-  return new Call('unpackSequence').read('packed', pack, packed).run(wasm.unpackSequence).results as Tensor<
+  return new Call('unpackSequence').read('packed', pack, packed).run(wasm.unpackSequence).results.tensors as Tensor<
     NoInfer<D>
   >[];
 }

@@ -9,6 +9,7 @@ import { Refusal, within } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
 import { type Data, type Held, measure } from './held.js';
+import type { InputList } from './inputs.js';
 import { Numbers } from './numbers.js';
 import { runRepeatable } from './replay.js';
 
@@ -19,7 +20,7 @@ const NO_INPUTS: Held[] = [];
 
 export class Call implements Arguments {
   readonly numbers = Numbers.take();
-  inputs: (Held | undefined)[] = NO_INPUTS;
+  inputs: Held[] | InputList = NO_INPUTS;
   texts: string[] | undefined = undefined;
   typedLists: Held[] | undefined = undefined;
   out: Data | undefined = undefined;
@@ -43,9 +44,9 @@ export class Call implements Arguments {
     else this.texts = [text];
   }
 
-  addInput(input: Held | undefined): void {
+  addInput(input: Held): void {
     if (this.inputs === NO_INPUTS) this.inputs = [input];
-    else this.inputs.push(input);
+    else (this.inputs as Held[]).push(input);
   }
 
   /** Calls an export with the arguments read so far, which ends the call. */
@@ -80,9 +81,13 @@ export class Call implements Arguments {
   private measureInputs(): void {
     const { inputs } = this;
     const { block } = this.numbers;
+    if (!Array.isArray(inputs)) {
+      inputs.measureInto(block);
+      return;
+    }
     for (let index = 0; index < inputs.length; index++) {
-      const input = inputs[index];
-      if (input) block[input.slot] = measure(input, inputs.length > 1 ? index : 'the tensor').length;
+      const input = inputs[index] as Held;
+      block[input.slot] = measure(input, inputs.length > 1 ? index : 'the tensor').length;
     }
   }
 

@@ -1,7 +1,10 @@
 /** Copies bytes between tensors and wasm memory, as Rust directs. It decides nothing. */
 
+import type { Tensor } from '../types.js';
 import { byteOffsetOf, copyInto, type Elements, KIND, type Kind } from './arrays.js';
-import { bufferOfHeld, type Held, isMade, make } from './held.js';
+import { bufferOfHeld, type Held, type Holder, isMade, make } from './held.js';
+import { InputList } from './inputs.js';
+import type { Results } from './results.js';
 import type { Heap } from './runtime.js';
 
 /** The 32-bit fields in Rust's `Transfer`. */
@@ -25,15 +28,15 @@ export function carryAll(
   queue: Int32Array,
   start: number,
   end: number,
-  inputs: readonly (Held | undefined)[],
-  results: readonly Held[],
+  inputs: Holder,
+  results: Holder,
 ): void {
   for (let at = start; at < end; at += TRANSFER_FIELDS) {
     // Inputs count up from 1, and results down from -1. 0 is the window.
     const from = queue[at] as number;
     const to = queue[at + 1] as number;
-    const source = from === 0 ? undefined : from > 0 ? inputs[from - 1] : results[-1 - from];
-    const target = to === 0 ? undefined : results[-1 - to];
+    const source = from === 0 ? undefined : from > 0 ? inputs.at(from - 1) : results.at(-1 - from);
+    const target = to === 0 ? undefined : results.at(-1 - to);
     const src = (queue[at + 2] as number) + (source ? 0 : window);
     const dst = (queue[at + 3] as number) + (target ? 0 : window);
     const run = queue[at + 4] as number;
@@ -50,6 +53,62 @@ export function carryAll(
     else if (queue[at + 5] === 0)
       copyBlocks(bytesOf(memory, source), bytesOf(memory, target), src, dst, run, queue, at + 6);
     else copyWords(wordsOf(memory, source), wordsOf(memory, target), src, dst, run, queue, at + 6);
+  }
+}
+
+/** The 32-bit fields in Rust's `Piece`. */
+const PIECE_FIELDS = 4;
+
+/**
+ * Copies the `count` pieces from word `start` of wasm memory on, out of `items` and into `joined`.
+ * Without that, they go to the window.
+ */
+export function joinPieces(
+  memory: Heap,
+  window: number,
+  start: number,
+  count: number,
+  items: Holder,
+  joined: Held | undefined,
+): void {
+  const pieces = memory.integers;
+  const { kind } = joined ?? (items.at(pieces[start] as number) as Held);
+  if (joined && !isMade(joined)) make(joined);
+  const target = joined ? joined.elements : (memory.elements[kind.code] as Elements);
+  const base = joined ? 0 : window;
+  const list = items instanceof InputList ? items : undefined;
+  const { shift } = kind;
+  for (let at = start, end = start + count * PIECE_FIELDS; at < end; at += PIECE_FIELDS) {
+    const index = pieces[at] as number;
+    const run = pieces[at + 3] as number;
+    const piece =
+      list?.whole(index, run >> shift) ?? viewOf(memory, items.at(index), kind, pieces[at + 1] as number, run);
+    copyInto(target, piece, (base + (pieces[at + 2] as number)) >> shift);
+  }
+}
+
+/** The reverse of {@link joinPieces}. */
+export function splitPieces(
+  memory: Heap,
+  window: number,
+  start: number,
+  count: number,
+  items: Results,
+  joined: Held | undefined,
+): void {
+  const pieces = memory.integers;
+  const kind = KIND[(items.tensors[0] as Tensor).dtype];
+  const { Class, shift } = kind;
+  const buffer = joined ? bufferOfHeld(joined) : memory.buffer;
+  const base = joined ? byteOffsetOf(joined.data) : window;
+  for (let at = start, end = start + count * PIECE_FIELDS; at < end; at += PIECE_FIELDS) {
+    const index = pieces[at] as number;
+    const length = (pieces[at + 3] as number) >> shift;
+    const piece = new Class(buffer, base + (pieces[at + 2] as number), length);
+    if (items.makeWhole(index, kind, piece, length)) continue;
+    const item = items.at(index);
+    if (!isMade(item)) make(item);
+    copyInto(item.elements, piece, (pieces[at + 1] as number) >> shift);
   }
 }
 

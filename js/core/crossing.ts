@@ -2,10 +2,11 @@
 
 import { type ErrorCode, type ErrorDetails, Refusal } from '../error.js';
 import type { DType, Tensor } from '../types.js';
-import { asFloat16Array, type Elements, KIND, KINDS, type Kind } from './arrays.js';
-import { carryAll, skipsWindow, TRANSFER_FIELDS } from './carry.js';
-import { type Data, type Held, holdNew, holdOut, isMade, make, type Sources } from './held.js';
+import { KIND, KINDS, type Kind } from './arrays.js';
+import { carryAll, joinPieces, skipsWindow, splitPieces, TRANSFER_FIELDS } from './carry.js';
+import { type Data, holdOut, type Sources } from './held.js';
 import { type Numbers, toList } from './numbers.js';
+import { Results } from './results.js';
 import { enter, heap } from './runtime.js';
 
 /** A call's arguments, with nothing of the user's left in them but typed arrays, which have been measured. */
@@ -18,13 +19,9 @@ export interface Arguments extends Sources {
 /** An export of the wasm module. */
 export type Entry = (caller: Crossing) => void;
 
-/** A larger result is made at once, so that a lack of memory is known before any work is done. */
-const MAX_DEFERRED_BYTES = 16 << 20;
-
 export class Crossing {
   /** The tensors that Rust asked for. */
-  readonly results: Tensor[] = [];
-  readonly heldResults: Held[] = [];
+  readonly results = new Results();
   /** Whatever else it gave back, in order. */
   readonly replies: unknown[] = [];
 
@@ -49,7 +46,7 @@ export class Crossing {
 
   /** The first result. */
   result<D extends DType>(): Tensor<D> {
-    return this.results[0] as Tensor<D>;
+    return this.results.tensors[0] as Tensor<D>;
   }
 
   /** A list of numbers that Rust gave back. */
@@ -85,24 +82,29 @@ export class Crossing {
     return this.args.texts?.[this.textsRead++] ?? '';
   }
 
-  allocate(address: number, count: number): number {
+  allocate(dtype: number, length: number, address: number, rank: number): number {
     const { out } = this.args;
-    const block = heap().numbers;
+    const kind = KINDS[dtype] as Kind;
+    const shape = toList(heap().numbers, address >> 3, rank);
     try {
-      for (let at = address >> 3, end = at + count; at < end; ) {
-        const kind = KINDS[(block[at] as number) | 0] as Kind;
-        const length = (block[at + 1] as number) | 0;
-        const shape = toList(block, at + 3, (block[at + 2] as number) | 0);
-        const held = out ? holdOut(out, kind, shape, length, this.args) : holdNew(kind, shape, length);
-        if (!out && length << kind.shift > MAX_DEFERRED_BYTES) make(held);
-        this.heldResults.push(held);
-        this.results.push(held.tensor ?? { dtype: kind.dtype, shape, data: held.data as Elements });
-        at += 3 + shape.length;
-      }
+      if (out) this.results.addOut(holdOut(out, kind, shape, length, this.args), shape);
+      else this.results.addNew(kind, shape, length);
       return out ? 0 : 1;
     } catch (thrown) {
       this.keepRefusal(thrown);
       return -1;
+    }
+  }
+
+  allocateList(dtype: number, row: number, address: number, rank: number, lengths: number, count: number): boolean {
+    const { numbers, integers } = heap();
+    const shape = toList(numbers, address >> 3, rank);
+    try {
+      this.results.addSequences(KINDS[dtype] as Kind, shape, row, integers, lengths >> 2, count);
+      return true;
+    } catch (thrown) {
+      this.keepRefusal(thrown);
+      return false;
     }
   }
 
@@ -137,11 +139,24 @@ export class Crossing {
     const start = address >> 2;
     const end = start + count * TRANSFER_FIELDS;
     try {
-      if (!this.refusal) carryAll(memory, window, memory.integers, start, end, this.args.inputs, this.heldResults);
+      if (!this.refusal) carryAll(memory, window, memory.integers, start, end, this.args.inputs, this.results);
     } catch (thrown) {
       this.keepRefusal(thrown);
     }
     if (this.slot >= 0 && this.carries++ === 0) this.firstTransfers = memory.integers.slice(start, end);
+  }
+
+  /** `buffer` is 0 for the window, or else the pieces join in the first result, or split from the first input. */
+  carryPieces(window: number, joins: boolean, buffer: number, address: number, count: number): void {
+    const { inputs } = this.args;
+    const { results } = this;
+    try {
+      if (this.refusal) return;
+      if (joins) joinPieces(heap(), window, address >> 2, count, inputs, buffer ? results.at(0) : undefined);
+      else splitPieces(heap(), window, address >> 2, count, results, buffer ? inputs.at(0) : undefined);
+    } catch (thrown) {
+      this.keepRefusal(thrown);
+    }
   }
 
   refuse(code: ErrorCode, message: string, details: ErrorDetails): void {
@@ -159,12 +174,9 @@ export class Crossing {
   }
 
   private finishResults(): void {
-    let hadFloat16Array: boolean | undefined;
-    for (const held of this.heldResults) {
-      if (!isMade(held)) make(held);
-      if (held.kind !== KIND.float16) continue;
-      hadFloat16Array ??= this.args.inputs.some((input) => input?.type?.kind === KIND.float16);
-      if (hadFloat16Array) (held.tensor as Tensor).data = asFloat16Array(held.elements);
-    }
+    const { results } = this;
+    results.makeRest();
+    const isFloat16 = results.tensors[0]?.dtype === 'float16' || results.tensors[1]?.dtype === 'float16';
+    if (isFloat16 && this.args.inputs.some((input) => input?.type?.kind === KIND.float16)) results.useFloat16Array();
   }
 }

@@ -39,10 +39,14 @@ export interface Held {
   words: DataView | undefined;
 }
 
+/** Tensors by their number for Rust. An array of them is one. */
+export interface Holder {
+  at(index: number): Held | undefined;
+}
+
 /** What `out` may not overlap. */
 export interface Sources {
-  /** By their number for Rust. A list of token ids has a number too, but is no input. */
-  readonly inputs: readonly (Held | undefined)[];
+  readonly inputs: Holder & { some(test: (input: Held | undefined) => boolean): boolean };
   /** Typed arrays that were read as lists of integers. */
   readonly typedLists: readonly Held[] | undefined;
 }
@@ -63,11 +67,11 @@ export function hold(data: TypedArray, type: ArrayType | undefined, kind: Kind, 
 }
 
 /** Stands for a new result's array until it is made. */
-const UNMADE = new Uint8Array();
+export const UNMADE = new Uint8Array();
 
 /** A new result. It is made when it is first written, so that one which is a single copy is never zeroed. */
-export function holdNew(kind: Kind, shape: number[], length: number): Held {
-  const held = hold(UNMADE, undefined, kind, 0, { dtype: kind.dtype, shape, data: UNMADE });
+export function holdNew(kind: Kind, tensor: Tensor, length: number): Held {
+  const held = hold(UNMADE, undefined, kind, 0, tensor);
   held.length = length;
   return held;
 }
@@ -77,10 +81,15 @@ export const isMade = (held: Held): boolean => held.elements !== UNMADE;
 /** Makes a new result: of zeros, or as a copy of `source`. */
 export function make(held: Held, source?: Elements): void {
   const tensor = held.tensor as Tensor;
+  tensor.data = held.data = held.elements = newArray(held.kind, source ?? held.length, tensor.shape);
+}
+
+/** The array for a result of this shape. */
+export function newArray(kind: Kind, lengthOrSource: number | Elements, shape: number[]): Elements {
   try {
-    tensor.data = held.data = held.elements = new held.kind.Class(source ?? held.length);
+    return new kind.Class(lengthOrSource);
   } catch (cause) {
-    throw notAllocated(tensor.shape, cause);
+    throw notAllocated(shape, cause);
   }
 }
 

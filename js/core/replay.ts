@@ -8,7 +8,7 @@ import type { Tensor } from '../types.js';
 import { copyInto, type Elements, KIND } from './arrays.js';
 import { carryAll } from './carry.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
-import { type Held, holdNew, holdOut, isMade, make } from './held.js';
+import { type Held, holdNew, holdOut, isMade, make, UNMADE } from './held.js';
 import type { Numbers } from './numbers.js';
 import { type Heap, heap, isCurrent, replay } from './runtime.js';
 
@@ -66,7 +66,7 @@ function isSame(seen: Seen, entry: Entry, { numbers, texts, out }: Arguments): b
 /** Runs an export that has one input and one result. */
 export function runRepeatable(entry: Entry, args: Arguments): Tensor {
   const { out, inputs } = args;
-  const input = inputs[0] as Held;
+  const input = inputs.at(0) as Held;
   const { kind } = input;
   const slot = slotOf(args.numbers, args.texts?.[0], out !== undefined);
   const seen = seenCalls[slot] as Seen;
@@ -77,7 +77,9 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
 
   const { shape, length, memory, transfers, result } = plan;
   if (!transfers && !result) return new Crossing(args).enter(entry).result();
-  const held = out ? holdOut(out, kind, shape, length, args) : holdNew(kind, shape.slice(), length);
+  const held = out
+    ? holdOut(out, kind, shape, length, args)
+    : holdNew(kind, { dtype: kind.dtype, shape: shape.slice(), data: UNMADE }, length);
   if (transfers) {
     carryAll(memory, 0, transfers, 0, transfers.length, inputs, [held]);
     if (!isMade(held)) make(held);
@@ -107,7 +109,7 @@ function runAndKeep(entry: Entry, args: Arguments, seen: Seen, slot: number): Te
   const crossing = new Crossing(args, slot).enter(entry);
   // Memory that has grown has other views, and an instance that was replaced has lost the table.
   if (!isCurrent(memory)) return crossing.result();
-  const { kind, length } = crossing.heldResults[0] as Held;
+  const { kind, length } = crossing.results.at(0);
   const [inputAt = 0, resultAt] = crossing.list(0) ?? [];
   seen.plan = {
     shape: crossing.result().shape.slice(),

@@ -13,6 +13,7 @@ import {
 } from '../core/arrays.js';
 import type { Call, Reader } from '../core/call.js';
 import { type Data, type Held, hold, measure } from '../core/held.js';
+import { InputList } from '../core/inputs.js';
 import { Numbers } from '../core/numbers.js';
 import { mismatch, Refusal, show, within } from '../error.js';
 import type { TypedArray } from '../types.js';
@@ -41,10 +42,10 @@ const KIND_BY_NAME = new Map<unknown, Kind>([
 ]);
 
 /**
- * Appends a tensor: its dtype, its shape, and room for the length of its data. It reads each
- * property of `value` at most once.
+ * Appends a tensor: its dtype, its shape, and room for the length of its data, which it returns.
+ * It reads each property of `value` at most once.
  */
-export function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader = pushIntegers): Held {
+export function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader = pushIntegers): TypedArray {
   const start = numbers.extend(1);
   let type = ArrayBuffer.isView(value) ? arrayType(value) : undefined;
   let data = value as TypedArray;
@@ -59,9 +60,15 @@ export function pushTensor(numbers: Numbers, value: unknown, pushShape: ListRead
     if (!type) throw notData(value as Properties, data);
     declared = pushLayout(numbers, value as Properties, data, pushShape);
   }
-  const kind = declaredKind(type, declared);
-  numbers.block[start] = kind.code;
-  return hold(data, type, kind, numbers.extend(1));
+  numbers.block[start] = declaredKind(type, declared).code;
+  numbers.extend(1);
+  return data;
+}
+
+function holdTensor(numbers: Numbers, value: unknown, pushShape?: ListReader): Held {
+  const start = numbers.length;
+  const data = pushTensor(numbers, value, pushShape);
+  return hold(data, arrayType(data), KINDS[(numbers.block[start] as number) | 0] as Kind, numbers.length - 1);
 }
 
 /** Appends the shape that an object gives its data, and returns the dtype that it declares. */
@@ -89,7 +96,7 @@ function pushLayout(numbers: Numbers, object: Properties, data: TypedArray, push
 /** A tensor that is not one of a call's inputs. */
 export function findTensor(value: unknown, pushShape: ListReader = pushIntegers): Found {
   const numbers = Numbers.take();
-  const { data, type, kind } = pushTensor(numbers, value, pushShape);
+  const { data, type, kind } = holdTensor(numbers, value, pushShape);
   const shape = numbers.listAt(1);
   numbers.release();
   return { data, type: type as ArrayType, kind, shape };
@@ -214,10 +221,13 @@ export const repeatedIntegers: Reader = (call, value) => {
   let index = 0;
   try {
     let item = length > 0 ? items[0] : 0;
-    while (index < length) {
+    // Rust refuses a size that grows, so the rest, which may be millions, need not cross.
+    for (let size = Infinity, last = Infinity; index < length && size <= last; ) {
       const first = index;
       const entry = item;
-      numbers.push(toInteger(entry));
+      last = size;
+      size = toInteger(entry);
+      numbers.push(size);
       while (item === entry && ++index < length) item = items[index];
       numbers.push(index - first);
     }
@@ -230,15 +240,16 @@ export const repeatedIntegers: Reader = (call, value) => {
 /** Lengths or indices, of which there may be millions. */
 export const manyIntegers: Reader = (call, value) => pushEntries(call.numbers, entriesOf(value, call), MAX_LIST);
 
-export const tensor: Reader = (call, value) => call.addInput(pushTensor(call.numbers, value));
+export const tensor: Reader = (call, value) => call.addInput(holdTensor(call.numbers, value));
 
 /** As `listOf(tensor)`, but in a loop of its own, which the engine can compile for tensors alone. */
 export const tensors: Reader = (call, value) => {
   const { numbers } = call;
-  const inputs = new Array<Held>(pushLength(numbers, value, 'an array of tensors', MAX_TENSORS));
+  const inputs = new InputList(pushLength(numbers, value, 'an array of tensors', MAX_TENSORS));
   let index = 0;
   try {
-    for (; index < inputs.length; index++) inputs[index] = pushTensor(numbers, (value as unknown[])[index]);
+    for (; index < inputs.length; index++)
+      inputs.setTensor(index, pushTensor(numbers, (value as unknown[])[index]), numbers.length - 1);
   } catch (thrown) {
     throw within(index, thrown);
   }

@@ -6,7 +6,7 @@
 use super::Caller;
 use crate::error::{Result, ensure};
 use crate::ops::{Parts, check_text_length};
-use crate::shape::{MAX_RANK, check_rank};
+use crate::shape::{MAX_RANK, SAFE_ELEMENTS, check_rank};
 use crate::{DType, Layout, Scalar};
 
 /// The most entries in a list of bounds, axes or pads. No valid one comes near it.
@@ -156,7 +156,6 @@ impl<'a> Args<'a> {
         Ok(self.take(rank))
     }
 
-    #[inline(always)]
     fn rank(&mut self) -> Result<usize> {
         let rank = self.next_integer() as usize;
         check_rank(rank)?;
@@ -170,7 +169,6 @@ impl<'a> Args<'a> {
         self.filled(dtype, shape)
     }
 
-    #[inline(always)]
     fn filled<'b>(&mut self, dtype: DType, shape: &'b [i64]) -> Result<Layout<'b>> {
         let (layout, length) = (Layout::new(dtype, shape)?, self.next_integer());
         ensure!(
@@ -184,40 +182,61 @@ impl<'a> Args<'a> {
         Ok(layout)
     }
 
-    /// Any number of tensors. One with no dtype is a list of token ids, and has only a length.
-    #[inline(always)]
-    pub fn each_tensor(
-        &mut self,
-        count: usize,
-        mut visit: impl FnMut(Option<DType>, &[i64]) -> Result<()>,
-    ) -> Result<()> {
+    /// Has `visit` check item `index` of `count`. One with no dtype is a list of token ids, and has only a length.
+    #[inline(never)]
+    pub fn item(&mut self, index: usize, count: usize, visit: &mut ItemVisitor) -> Result<()> {
         let mut sizes = [0; MAX_RANK];
-        for item in 0..count {
-            let code = self.next();
-            let dtype = (!code.is_nan()).then(|| DType::ALL[to_integer(code) as usize]);
-            let mut read = || {
-                let shape = &mut sizes[..if dtype.is_some() { self.rank()? } else { 1 }];
-                for size in &mut *shape {
-                    *size = self.next_integer();
-                }
-                if let Some(dtype) = dtype {
-                    self.filled(dtype, shape)?;
-                }
-                visit(dtype, shape)
-            };
-            read().map_err(|error| if count > 1 { error.with("item", &{ item }) } else { error })?;
-        }
-        Ok(())
+        let dtype = self.optional_choice(&DType::ALL);
+        let mut read = || {
+            let shape = &mut sizes[..if dtype.is_some() { self.rank()? } else { 1 }];
+            shape.fill_with(|| self.integer());
+            if let Some(dtype) = dtype {
+                self.filled(dtype, shape)?;
+            }
+            visit(dtype, shape)
+        };
+        read().map_err(|error| if count > 1 { error.with("item", &index) } else { error })
     }
 
     #[inline(never)]
     pub fn parts(&mut self, axis: i64) -> Result<Parts> {
         let count = self.integer() as usize;
-        let mut parts = Parts::with_capacity(axis, count);
-        self.each_tensor(count, |dtype, shape| parts.push_shape(shape, dtype))?;
+        let (mut parts, mut index) = (Parts::with_capacity(axis, count), 0);
+        while index < count {
+            let mut numbers = 0;
+            self.item(index, count, &mut |dtype, shape| {
+                numbers = shape.len() + if dtype.is_some() { 3 } else { 1 };
+                parts.push_shape(shape, dtype)
+            })?;
+            index += 1;
+            index += self.alike(&mut parts, numbers, count - index);
+        }
         Ok(parts)
     }
+
+    /// Adds up to `most` of the next items, while their `numbers` repeat those of the one just read, but
+    /// for a size and a length that agree. Nearly all do, and this is five times as fast as [`Self::item`].
+    fn alike(&mut self, parts: &mut Parts, numbers: usize, most: usize) -> usize {
+        let Some(start) = self.unread.start.checked_sub(numbers) else { return 0 };
+        let (model, rest) = self.block[start..self.unread.end].split_at(numbers);
+        let (length_at, row) = (numbers - 1, parts.row() as f64);
+        let size_at = length_at.min(2 + parts.axis());
+        let mut count = 0;
+        for item in rest.chunks_exact(numbers).take(most) {
+            let (size, length) = (item[size_at], item[length_at]);
+            let repeats = (0..length_at).all(|at| at == size_at || item[at].to_bits() == model[at].to_bits());
+            if !(repeats && size * row == length && row > 0.0 && length <= SAFE_ELEMENTS as f64) {
+                break;
+            }
+            parts.push_alike(to_integer(size));
+            count += 1;
+        }
+        self.unread.start += count * numbers;
+        count
+    }
 }
+
+type ItemVisitor<'a> = dyn FnMut(Option<DType>, &[i64]) -> Result<()> + 'a;
 
 /// Saturates, which only a bound that means "the end" or a size that is too large can notice.
 #[inline(always)]

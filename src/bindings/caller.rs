@@ -1,7 +1,7 @@
 //! What Rust may ask of the JavaScript wrapper. `js/core/crossing.ts` is the other side.
 
-use crate::error::Result;
-use crate::stream::{Host, Transfer};
+use crate::ops::Sequences;
+use crate::stream::{Flow, Host, Piece, Transfer};
 use crate::{Error, Fact, Layout, MAX_RANK};
 use js_sys::{JsString, Number};
 use serde::ser::{Serialize, Serializer};
@@ -19,10 +19,21 @@ extern "C" {
     #[wasm_bindgen(method, js_name = nextText)]
     pub fn next_text(this: &Caller) -> JsString;
 
-    /// Adds the results that some numbers describe, each as its dtype, its length and its shape.
-    /// Returns 1 for new arrays, 0 for `out`, and -1 for a failure.
+    /// Returns 1 for a new array, 0 for `out`, and -1 for a failure.
     #[wasm_bindgen(method)]
-    fn allocate(this: &Caller, numbers: *const f64, count: usize) -> i32;
+    fn allocate(this: &Caller, dtype: u8, numel: usize, shape: *const f64, rank: usize) -> i32;
+
+    /// Each of `lengths` takes the place of the first size, and has `row` elements for each step.
+    #[wasm_bindgen(method, js_name = allocateList)]
+    fn allocate_list(
+        this: &Caller,
+        dtype: u8,
+        row: usize,
+        shape: *const f64,
+        rank: usize,
+        lengths: *const i64,
+        count: usize,
+    ) -> bool;
 
     #[wasm_bindgen(method, js_name = replyNumbers)]
     fn reply_numbers(this: &Caller, numbers: *const f64, count: usize);
@@ -39,6 +50,16 @@ extern "C" {
     #[wasm_bindgen(method, js_name = carry)]
     fn carry_all(this: &Caller, window: *mut u8, transfers: *const Transfer, count: usize);
 
+    #[wasm_bindgen(method, js_name = carryPieces)]
+    fn carry_all_pieces(
+        this: &Caller,
+        window: *mut u8,
+        joins: bool,
+        buffer: i32,
+        pieces: *const Piece,
+        count: usize,
+    );
+
     /// Where to keep a table, if the wrapper's last call like this one had the same arguments, or -1.
     #[wasm_bindgen(method, js_name = tableSlot)]
     pub fn table_slot(this: &Caller) -> i32;
@@ -47,31 +68,25 @@ extern "C" {
     fn refuse(this: &Caller, code: &str, message: &str, details: JsValue);
 }
 
-type LayoutVisitor<'a> = dyn FnMut(Layout) -> Result<()> + 'a;
-
 impl Caller {
-    /// Adds the results that `each` visits, and says whether they start as zeros. `None` means that
-    /// the caller could not; it holds the reason, and throws it on return.
+    /// Adds a result, and says whether it starts as zeros. `None` means that the caller could not; it
+    /// holds the reason, and throws it on return.
     #[inline(never)]
-    pub fn allocate_results(&self, each: &dyn Fn(&mut LayoutVisitor) -> Result<()>) -> Result<Option<bool>> {
-        let (mut block, mut used, mut status) = ([0.0; 96], 0, 1);
-        let mut flush = |numbers: &[f64]| {
-            if status >= 0 {
-                status = self.allocate(numbers.as_ptr(), numbers.len());
-            }
-        };
-        each(&mut |layout| {
-            let shape = layout.shape();
-            if used + 3 + shape.len() > block.len() {
-                flush(&block[..std::mem::take(&mut used)]);
-            }
-            let (head, sizes) = block[used..].split_at_mut(3);
-            head.copy_from_slice(&[layout.dtype() as u8 as f64, layout.numel() as f64, shape.len() as f64]);
-            used += 3 + to_numbers(shape, sizes);
-            Ok(())
-        })?;
-        flush(&block[..used]);
-        Ok((status >= 0).then_some(status == 1))
+    pub fn allocate_result(&self, layout: Layout) -> Option<bool> {
+        let mut shape = [0.0; MAX_RANK];
+        let rank = to_numbers(layout.shape(), &mut shape);
+        let status = self.allocate(layout.dtype() as u8, layout.numel(), shape.as_ptr(), rank);
+        (status >= 0).then_some(status == 1)
+    }
+
+    /// As [`Self::allocate_result`] for each sequence. They are always new.
+    #[inline(never)]
+    pub fn allocate_sequences(&self, sequences: &Sequences) -> Option<bool> {
+        let mut shape = [0.0; MAX_RANK];
+        let rank = to_numbers(&sequences.shape, &mut shape);
+        let (row, lengths) = (sequences.row() as usize, &sequences.lengths);
+        self.allocate_list(sequences.dtype as u8, row, shape.as_ptr(), rank, lengths.as_ptr(), lengths.len())
+            .then_some(true)
     }
 
     /// Adds a list with at most one entry for each axis to the reply.
@@ -109,6 +124,12 @@ impl Caller {
 impl Host for &Caller {
     fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]) {
         self.carry_all(window.as_mut_ptr(), transfers.as_ptr(), transfers.len());
+    }
+
+    fn carry_pieces(&mut self, window: &mut [u8], flow: Flow, pieces: &[Piece]) {
+        let (Flow::Into(buffer) | Flow::OutOf(buffer)) = flow;
+        let joins = matches!(flow, Flow::Into(_));
+        self.carry_all_pieces(window.as_mut_ptr(), joins, buffer.0, pieces.as_ptr(), pieces.len());
     }
 }
 

@@ -81,10 +81,12 @@ exports! {
         let mut room = Channels::default();
         let options = options(args, &mut room)?;
         let (mut images, count) = (Vec::new(), args.integer() as usize);
-        args.each_tensor(count, |dtype, shape| {
+        for index in 0..count {
             // The wrapper sends no token lists here, so each has a dtype.
-            ImageSize::of(Layout::new(dtype.unwrap_or(DType::Bool), shape)?).map(|image| images.push(image))
-        })?;
+            args.item(index, count, &mut |dtype, shape| {
+                ImageSize::of(Layout::new(dtype.unwrap_or(DType::Bool), shape)?).map(|image| images.push(image))
+            })?;
+        }
         execute(args.caller, &Resample::from_sizes(&images, &options)?)
     }
 

@@ -46,7 +46,15 @@ fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
 /// Has the caller allocate the results, or take `out`, and then writes them.
 #[inline(never)]
 fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
-    if let Some(zeroed) = caller.allocate_results(&|visit| op.results(visit))? {
+    let mut zeroed = Some(true);
+    match op.sequences() {
+        Some(sequences) => zeroed = caller.allocate_sequences(sequences),
+        None => op.results(&mut |layout| {
+            zeroed = zeroed.and_then(|_| caller.allocate_result(layout));
+            Ok(())
+        })?,
+    }
+    if let Some(zeroed) = zeroed {
         WINDOW.with_borrow_mut(|window| {
             SHUFFLES.with_borrow_mut(|shuffles| {
                 op.run(&mut Stream::new(&mut { caller }, &mut window.0, shuffles, Tuning::DEFAULT, zeroed))

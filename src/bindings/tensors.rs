@@ -111,8 +111,8 @@ exports! {
     }
 
     fn allocateTensor(args) {
-        let layout = args.tensor()?;
-        args.caller.allocate_results(&|visit| visit(layout)).map(|_| ())
+        args.caller.allocate_result(args.tensor()?);
+        Ok(())
     }
 
     fn encodeElement(args) {

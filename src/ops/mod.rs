@@ -37,7 +37,7 @@ pub use parts::Parts;
 pub use pixel_format::{ImageLayout, PixelFormat};
 pub use placement::{Fit, ImageSize, Resize};
 pub use reshape::{element_offset, reshape};
-pub use sequences::{MAX_LIST, MAX_RESULTS};
+pub use sequences::{MAX_LIST, MAX_RESULTS, Sequences};
 pub use slice_text::{MAX_SLICE_TEXT, slice_shape};
 pub use stack::Side;
 pub use strided_slice::{StridedSliceOptions, strided_slice_shape};

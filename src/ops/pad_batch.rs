@@ -70,7 +70,7 @@ impl PadBatch {
             Some(dtype) if !parts.sizes.is_empty() => dtype,
             _ => parts.dtype()?,
         };
-        for (index, own) in parts.dtypes.iter().enumerate() {
+        for &(index, own) in &parts.dtypes {
             let own = own.unwrap_or(dtype);
             ensure!(
                 own == dtype || (own != DType::Bool && own.range().is_some()),
@@ -115,16 +115,16 @@ impl PadBatch {
     #[cfg(any(test, target_arch = "wasm32"))]
     pub(crate) fn conversions(&self) -> Vec<u32> {
         let Stack { parts, dtype, length, .. } = &self.stack;
-        if self.padded.get().numel() == 0 || parts.dtypes.iter().all(|&own| own == Some(*dtype)) {
+        if self.padded.get().numel() == 0 || parts.all_have(*dtype) {
             return Vec::new();
         }
         let (rows, inner) = parts.outer_and_inner();
         let mut list = vec![0; 2 + 4 * parts.sizes.len()];
         (list[0], list[1]) = (rows as u32, (length * inner) as u32);
-        for (index, item) in self.stack.items().into_iter().enumerate() {
-            if parts.dtypes[index] != Some(*dtype) {
-                list[2..].as_chunks_mut().0[index] =
-                    [item.skip, item.start, item.len, (parts.sizes[index] * inner) as u32];
+        for (index, place) in list[2..].as_chunks_mut().0.iter_mut().enumerate() {
+            if parts.dtype_of(index) != Some(*dtype) {
+                let item = self.stack.item(index, (rows, inner));
+                *place = [item.skip, item.start, item.len, (parts.sizes[index] * inner) as u32];
             }
         }
         list
@@ -148,9 +148,12 @@ fn padded_length(sizes: &[i64], options: &PadBatchOptions) -> Result<i64> {
     }
     let longest = round_up(sizes.iter().copied().fold(0, i64::max), options.multiple_of.unwrap_or(1))?;
     let length = options.length.unwrap_or(longest.min(options.max_length.unwrap_or(longest)));
+    if longest <= length || options.truncate.is_some() {
+        return Ok(length);
+    }
     for (index, &size) in sizes.iter().enumerate() {
         ensure!(
-            size <= length || options.truncate.is_some(),
+            size <= length,
             OutOfBounds,
             "sequence {} has length {}, but {} is {}; set truncate to \"left\" or \"right\" to cut it",
             index,
@@ -174,7 +177,8 @@ impl Op for PadBatch {
 
     fn run(&self, stream: &mut Stream) {
         let padded = self.padded.get();
-        if padded.shape().len() == 2 && !self.stack.parts.dtypes.contains(&Some(padded.dtype())) {
+        let converts_all = self.stack.parts.dtypes.iter().all(|&(_, own)| own != Some(padded.dtype()));
+        if padded.shape().len() == 2 && converts_all {
             self.write_mask(stream, 0, padded, [0, self.stack.fill]);
         } else {
             self.stack.write(stream, padded);

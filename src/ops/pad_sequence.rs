@@ -1,14 +1,14 @@
 //! `pad_sequence` and `unpad_sequence` of `torch.nn.utils.rnn`.
 
 use super::Parts;
-use super::sequences::{MAX_RESULTS, PaddedBatch, check_count, sequence_dtype, visit_sequences};
+use super::sequences::{MAX_RESULTS, PaddedBatch, Sequences, check_count, sequence_dtype};
 use super::stack::{Side, Stack};
 use crate::error::{Result, ensure};
 use crate::moves::{Item, Joined, Move, Source, Span, runs};
 use crate::plan::cost;
 use crate::shape::OwnedLayout;
 use crate::stream::Stream;
-use crate::{DType, Layout, Op, Scalar};
+use crate::{Layout, Op, Scalar};
 
 /// The options of [`PadSequence::new`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,10 +69,8 @@ const MAX_PADDING: i64 = 8;
 #[derive(Debug)]
 pub struct UnpadSequence {
     input_bytes: usize,
-    dtype: DType,
-    lengths: Vec<i64>,
-    /// The shape of a sequence with all of its padding.
-    shape: Vec<i64>,
+    /// Their shape has all of the padding.
+    sequences: Sequences,
     batch_first: bool,
 }
 
@@ -88,8 +86,8 @@ impl UnpadSequence {
     ) -> Result<Self> {
         let batch = PaddedBatch::new(padded, batch_first, lengths.len())?;
         check_count("sequences", lengths.len() as i64, MAX_RESULTS)?;
-        let lengths: Vec<i64> = lengths.collect();
-        for (index, &length) in lengths.iter().enumerate() {
+        let mut checked = Vec::with_capacity(lengths.len());
+        for (index, length) in lengths.enumerate() {
             ensure!(
                 length >= 0,
                 InvalidArgument,
@@ -98,9 +96,11 @@ impl UnpadSequence {
                 length
             );
             batch.check_length(index, length)?;
+            checked.push(length);
         }
-        let shape = batch.rows(batch.steps());
-        Ok(Self { input_bytes: padded.bytes(), dtype: padded.dtype(), lengths, shape, batch_first })
+        let sequences =
+            Sequences { dtype: padded.dtype(), shape: batch.rows(batch.steps()), lengths: checked };
+        Ok(Self { input_bytes: padded.bytes(), sequences, batch_first })
     }
 }
 
@@ -110,33 +110,37 @@ impl Op for UnpadSequence {
     }
 
     fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
-        visit_sequences(self.dtype, &self.shape, &mut self.lengths.iter().copied(), visit)
+        self.sequences.visit(visit)
+    }
+
+    fn sequences(&self) -> Option<&Sequences> {
+        Some(&self.sequences)
     }
 
     fn run(&self, stream: &mut Stream) {
         if self.input_bytes == 0 {
             return;
         }
-        let (batch, row) = (self.lengths.len() as i64, self.shape[1..].iter().product::<i64>());
-        let steps =
-            if self.batch_first { self.shape[0] } else { self.lengths.iter().copied().fold(0, i64::max) };
-        let dense = batch * steps <= MAX_PADDING * self.lengths.iter().sum::<i64>();
-        if self.batch_first || (dense && cost::joins(steps, row * self.dtype.width() as i64)) {
+        let Sequences { dtype, ref shape, ref lengths } = self.sequences;
+        let (batch, row) = (lengths.len() as i64, self.sequences.row());
+        let steps = if self.batch_first { shape[0] } else { lengths.iter().copied().fold(0, i64::max) };
+        let dense = batch * steps <= MAX_PADDING * lengths.iter().sum::<i64>();
+        if self.batch_first || (dense && cost::joins(steps, row * dtype.width() as i64)) {
             let item = |(index, &length): (usize, &i64)| Item {
                 start: (index as i64 * steps * row) as u32,
                 len: (length * row) as u32,
                 skip: 0,
             };
-            let list = Joined { items: self.lengths.iter().enumerate().map(item).collect(), fill: None };
+            let list = Joined { items: lengths.iter().enumerate().map(item).collect(), fill: None };
             let spans =
                 if self.batch_first { runs(batch, steps, row, false) } else { runs(steps, batch, row, true) };
-            return stream.write_to_list(list, self.dtype, &spans);
+            return stream.write_to_list(list, dtype, &spans);
         }
-        for (index, &length) in self.lengths.iter().enumerate() {
+        for (index, &length) in lengths.iter().enumerate() {
             let source = Source::Input { index: 0, offset: index as i64 * row };
             let spans = &[Span::whole(length, batch * row), Span::whole(row, 1)];
             let shape = [length, row];
-            let layout = Layout::part(self.dtype, &shape);
+            let layout = Layout::part(dtype, &shape);
             stream.write(index, layout, &Move { source, spans });
         }
     }

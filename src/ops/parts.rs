@@ -5,7 +5,7 @@ use crate::moves::Span;
 use crate::shape::resolve_axis;
 use crate::{DType, Layout};
 
-/// The inputs of an op that joins tensors. It keeps a size and a dtype for each, and one shape.
+/// The inputs of an op that joins tensors. It keeps a size for each, and one shape.
 #[derive(Debug)]
 pub struct Parts {
     /// The first part's shape.
@@ -13,8 +13,8 @@ pub struct Parts {
     /// The axis that they differ along: as given until there is a part, and then from 0.
     axis: i64,
     pub(super) sizes: Vec<i64>,
-    /// `None` for a list of token ids, which has no dtype of its own.
-    pub(super) dtypes: Vec<Option<DType>>,
+    /// Each part at which the dtype changes, with the new one. A list of token ids has none.
+    pub(super) dtypes: Vec<(usize, Option<DType>)>,
 }
 
 impl Parts {
@@ -24,7 +24,7 @@ impl Parts {
     }
 
     pub(crate) fn with_capacity(axis: i64, count: usize) -> Self {
-        Self { shape: Vec::new(), axis, sizes: Vec::with_capacity(count), dtypes: Vec::with_capacity(count) }
+        Self { shape: Vec::new(), axis, sizes: Vec::with_capacity(count), dtypes: Vec::new() }
     }
 
     /// Adds the next input.
@@ -35,7 +35,6 @@ impl Parts {
         self.push_shape(part.shape(), Some(part.dtype()))
     }
 
-    #[inline(always)]
     pub(crate) fn push_shape(&mut self, shape: &[i64], dtype: Option<DType>) -> Result<()> {
         if self.sizes.is_empty() {
             self.axis = resolve_axis(self.axis, shape.len())? as i64;
@@ -51,19 +50,40 @@ impl Parts {
             first = &self.shape[..],
             axis,
         );
+        if self.dtypes.last().is_none_or(|&(_, last)| last != dtype) {
+            self.dtypes.push((self.sizes.len(), dtype));
+        }
         self.sizes.push(shape[axis]);
-        self.dtypes.push(dtype);
         Ok(())
     }
 
-    pub(super) fn axis(&self) -> usize {
+    /// Adds a part that is like the last one in all but its size.
+    #[cfg(target_arch = "wasm32")]
+    #[inline(always)]
+    pub(crate) fn push_alike(&mut self, size: i64) {
+        self.sizes.push(size);
+    }
+
+    #[inline(always)]
+    pub(super) fn dtype_of(&self, index: usize) -> Option<DType> {
+        match self.dtypes[..] {
+            [(_, only)] => only,
+            _ => self.dtypes[self.dtypes.partition_point(|&(first, _)| first <= index) - 1].1,
+        }
+    }
+
+    pub(super) fn all_have(&self, dtype: DType) -> bool {
+        self.dtypes[..] == [(0, Some(dtype))]
+    }
+
+    pub(crate) fn axis(&self) -> usize {
         self.axis as usize
     }
 
     /// The dtype that every tensor has, or `int64` if there are only lists.
     pub(super) fn dtype(&self) -> Result<DType> {
         ensure!(!self.sizes.is_empty(), InvalidArgument, "the list is empty; it needs at least one item");
-        let mut typed = self.dtypes.iter().enumerate().filter_map(|(index, dtype)| Some((index, (*dtype)?)));
+        let mut typed = self.dtypes.iter().filter_map(|&(index, dtype)| Some((index, dtype?)));
         let Some((first, expected)) = typed.next() else { return Ok(DType::Int64) };
         match typed.find(|&(_, dtype)| dtype != expected) {
             None => Ok(expected),
@@ -79,7 +99,7 @@ impl Parts {
     }
 
     /// Elements in a part for each index along the axis. It saturates where the parts are empty.
-    pub(super) fn row(&self) -> i64 {
+    pub(crate) fn row(&self) -> i64 {
         let others = self.shape.iter().enumerate().filter(|&(axis, _)| axis != self.axis());
         others.fold(1, |row, (_, &size)| (row as f64 * size as f64) as i64)
     }
@@ -91,7 +111,7 @@ impl Parts {
     }
 
     pub(super) fn bytes(&self, index: usize) -> Option<usize> {
-        Some((self.sizes.get(index)? * self.row()) as usize * self.dtypes[index]?.width())
+        Some((self.sizes.get(index)? * self.row()) as usize * self.dtype_of(index)?.width())
     }
 
     /// Sets `spans` to read all of one part, leaving out the one at `batch_axis`.

@@ -27,19 +27,29 @@ pub(super) fn sequence_dtype(sequences: &Parts) -> Result<DType> {
     Ok(dtype)
 }
 
-/// Visits the layout that `shape` has with each of `lengths` along its first axis. None is longer than that.
-pub(super) fn visit_sequences(
-    dtype: DType,
-    shape: &[i64],
-    lengths: &mut dyn Iterator<Item = i64>,
-    visit: &mut dyn FnMut(Layout) -> Result<()>,
-) -> Result<()> {
-    let mut shape = shape.to_vec();
-    for length in lengths {
-        shape[0] = length;
-        visit(Layout::part(dtype, &shape))?;
+/// The layouts of an op's results, when they differ only along their first axis.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Sequences {
+    pub(crate) dtype: DType,
+    /// The shape of one that is at least as long as any.
+    pub(crate) shape: Vec<i64>,
+    pub(crate) lengths: Vec<i64>,
+}
+
+impl Sequences {
+    /// Elements in one step, or 0 if none has a step.
+    pub(crate) fn row(&self) -> i64 {
+        Layout::part(self.dtype, &self.shape).numel() as i64 / self.shape[0].max(1)
     }
-    Ok(())
+
+    pub(super) fn visit(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
+        let mut shape = self.shape.clone();
+        self.lengths.iter().try_for_each(|&length| {
+            shape[0] = length;
+            visit(Layout::part(self.dtype, &shape))
+        })
+    }
 }
 
 /// A padded batch, with one length for each of its sequences.

@@ -56,34 +56,32 @@ impl Stack {
         if self.cut_side == Side::Left { (self.parts.sizes[index] - self.length).max(0) } else { 0 }
     }
 
-    /// Each sequence's first run in the batch, were it batch first. The batch must have elements.
-    pub fn items(&self) -> Vec<Item> {
-        let (outer, inner) = self.parts.outer_and_inner();
-        let item = |index: usize| {
-            let [data, _] = self.ranges(index);
-            Item {
-                start: ((index as i64 * outer * self.length + data.start) * inner) as u32,
-                len: ((data.end - data.start) * inner) as u32,
-                skip: (self.skipped(index) * inner) as u32,
-            }
-        };
-        (0..self.parts.sizes.len()).map(item).collect()
+    /// A sequence's first run in the batch, were it batch first. The batch must have elements.
+    #[inline(always)]
+    pub fn item(&self, index: usize, (outer, inner): (i64, i64)) -> Item {
+        let [data, _] = self.ranges(index);
+        Item {
+            start: ((index as i64 * outer * self.length + data.start) * inner) as u32,
+            len: ((data.end - data.start) * inner) as u32,
+            skip: (self.skipped(index) * inner) as u32,
+        }
     }
 
     /// Writes the batch as result 0.
     pub fn write(&self, stream: &mut Stream, result: Layout) {
-        let Parts { sizes, dtypes, .. } = &self.parts;
+        let sizes = &self.parts.sizes;
         if result.numel() == 0 {
             return;
         }
         let (outer, inner) = self.parts.outer_and_inner();
         let joins = self.batch_axis == 0 || cost::joins(self.length, inner * self.dtype.width() as i64);
-        if outer > 1 || !joins || dtypes.iter().any(|&dtype| dtype != Some(self.dtype)) {
+        if outer > 1 || !joins || !self.parts.all_have(self.dtype) {
             return stream.write(0, result, self);
         }
         let fill = sizes.iter().any(|&size| size < self.length).then_some(self.fill);
         let spans = runs(sizes.len() as i64, self.length, inner, self.batch_axis == 1);
-        stream.write_from_list(Joined { items: self.items(), fill }, self.dtype, &spans);
+        let items = (0..sizes.len()).map(|index| self.item(index, (outer, inner))).collect();
+        stream.write_from_list(Joined { items, fill }, self.dtype, &spans);
     }
 }
 
@@ -101,7 +99,7 @@ impl Moves for Stack {
             self.parts.read(index, &mut spans, Some(self.batch_axis));
             let stride = spans[axis].stride;
             // A part of another dtype gets zeros, for its owner to convert over.
-            let readable = self.parts.dtypes[index] == Some(self.dtype);
+            let readable = self.parts.dtype_of(index) == Some(self.dtype);
             let source = if readable {
                 Source::Input { index, offset: self.skipped(index) * stride }
             } else {

@@ -1,6 +1,6 @@
 //! `pad_packed_sequence` and `unpack_sequence` of `torch.nn.utils.rnn`, and the checks on a pack.
 
-use super::sequences::{MAX_LIST, MAX_RESULTS, check_count, visit_sequences};
+use super::sequences::{MAX_LIST, MAX_RESULTS, Sequences, check_count};
 use crate::error::{Result, ensure};
 use crate::moves::{Direction, RaggedMove, Spread};
 use crate::shape::OwnedLayout;
@@ -159,10 +159,15 @@ pub struct UnpackOptions {
 #[derive(Debug)]
 pub struct Unpack {
     packed: Packed,
-    /// The one result, unless there is a result for each sequence.
-    padded: Option<OwnedLayout>,
+    results: Unpacked,
     spread: Spread,
     direction: Direction,
+}
+
+#[derive(Debug)]
+enum Unpacked {
+    Padded(OwnedLayout),
+    List(Sequences),
 }
 
 impl Unpack {
@@ -185,7 +190,7 @@ impl Unpack {
         shape[0] = steps;
         shape.insert(usize::from(!options.batch_first), batch);
         Ok(Self {
-            padded: Some(OwnedLayout::new(data.dtype(), shape)?),
+            results: Unpacked::Padded(OwnedLayout::new(data.dtype(), shape)?),
             spread: if options.batch_first {
                 Spread::BatchFirst { steps }
             } else {
@@ -204,7 +209,10 @@ impl Unpack {
     /// More than [`MAX_RESULTS`] sequences.
     pub fn sequences(packed: Packed) -> Result<Self> {
         check_count("sequences", packed.lengths.len() as i64, MAX_RESULTS)?;
-        Ok(Self { packed, padded: None, spread: Spread::List, direction: Direction::Unpack { fill: 0 } })
+        let (data, lengths) =
+            (packed.data.get(), packed.lengths.iter().map(|&length| length.into()).collect());
+        let results = Unpacked::List(Sequences { dtype: data.dtype(), shape: data.shape().into(), lengths });
+        Ok(Self { packed, results, spread: Spread::List, direction: Direction::Unpack { fill: 0 } })
     }
 
     /// Each sequence's length.
@@ -219,16 +227,14 @@ impl Op for Unpack {
     }
 
     fn results(&self, visit: &mut dyn FnMut(Layout) -> Result<()>) -> Result<()> {
-        if let Some(padded) = &self.padded {
-            return visit(padded.get());
+        match &self.results {
+            Unpacked::Padded(padded) => visit(padded.get()),
+            Unpacked::List(sequences) => sequences.visit(visit),
         }
-        let data = self.packed.data.get();
-        visit_sequences(
-            data.dtype(),
-            data.shape(),
-            &mut self.lengths().iter().map(|&length| length.into()),
-            visit,
-        )
+    }
+
+    fn sequences(&self) -> Option<&Sequences> {
+        if let Unpacked::List(sequences) = &self.results { Some(sequences) } else { None }
     }
 
     fn run(&self, stream: &mut Stream) {

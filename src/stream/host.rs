@@ -1,9 +1,9 @@
 //! The owner of the tensors. Ops never see the data; they ask a host to carry pieces of it.
 
 /// One end of a [`Transfer`]. Inputs count up from 1, and results down from -1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Buffer(i32);
+pub struct Buffer(pub(crate) i32);
 
 impl Buffer {
     pub const WINDOW: Self = Self(0);
@@ -19,7 +19,7 @@ impl Buffer {
 
 /// Copies `run` bytes at each index of two loops. Offsets and strides are in bytes, and are whole
 /// elements of the tensor at either end. `js/core/carry.ts` reads these fields in place.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Transfer {
     pub from: Buffer,
@@ -33,9 +33,48 @@ pub struct Transfer {
     pub loops: [[i32; 3]; 2],
 }
 
+impl Transfer {
+    /// A transfer of one run.
+    #[inline(always)]
+    pub fn once(from: Buffer, to: Buffer, src: i32, dst: i32, run: i32) -> Self {
+        Self { from, to, src, dst, run, by_words: 0, loops: [[1, 0, 0]; 2] }
+    }
+}
+
+/// One run of one tensor of a list. It is a [`Transfer`] without the fields that its neighbours share.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Piece {
+    pub item: u32,
+    /// Its offsets in bytes: in the item, and in the buffer that has all the pieces.
+    pub own: i32,
+    pub joined: i32,
+    pub run: i32,
+}
+
+/// Which way some pieces go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// From the inputs to the window or result 0.
+    Into(Buffer),
+    /// From the window or input 0 to the results.
+    OutOf(Buffer),
+}
+
 pub trait Host {
     /// Carries out `transfers`, in order.
     fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]);
+
+    /// Carries `pieces`, which do not overlap where they are written.
+    fn carry_pieces(&mut self, window: &mut [u8], flow: Flow, pieces: &[Piece]) {
+        for &Piece { item, own, joined, run } in pieces {
+            let transfer = match flow {
+                Flow::Into(to) => Transfer::once(Buffer::input(item as usize), to, own, joined, run),
+                Flow::OutOf(from) => Transfer::once(from, Buffer::result(item as usize), joined, own, run),
+            };
+            self.carry(window, &[transfer]);
+        }
+    }
 }
 
 /// Tensors in plain slices.

@@ -3,6 +3,7 @@
 //! The planner sees one tensor and one move, whatever the length of the list. Its transfers are cut
 //! at the ends of the items on their way to the host, so an item costs little more than its copy.
 
+use super::host::Flow;
 use super::{Buffer, Stream};
 use crate::dtype::Element;
 use crate::moves::{Joined, Move, Source, Span};
@@ -54,6 +55,7 @@ impl Stream<'_> {
         {
             self.fill_runs(to, element, width, walk);
         }
+        let flow = if reading { Flow::Into(to) } else { Flow::OutOf(from) };
         let shift = width.trailing_zeros();
         for_each_offset(&walk.axes, walk.src, walk.dst, &mut |src, dst| {
             let (start, other) = if reading { (src, dst) } else { (dst, src) };
@@ -65,18 +67,13 @@ impl Stream<'_> {
                 let place = item.map_or(end..end, |item| {
                     i64::from(item.start) << shift..i64::from(item.start + item.len) << shift
                 });
-                let (first, last) = (place.start.clamp(done, end), place.end.min(end));
+                let (first, last) = (place.start.max(done).min(end), place.end.min(end));
                 if let Some(element) = fill {
                     self.fill_range(0, element, width, other + done - start..other + first - start);
                 }
                 if let Some(item) = item.filter(|_| first < last) {
-                    let (own, other) =
-                        ((i64::from(item.skip) << shift) + first - place.start, other + first - start);
-                    if reading {
-                        self.window.carry_run(Buffer::input(index), to, own, other, last - first);
-                    } else {
-                        self.window.carry_run(from, Buffer::result(index), other, own, last - first);
-                    }
+                    let own = (i64::from(item.skip) << shift) + first - place.start;
+                    self.window.carry_piece(flow, index, own, other + first - start, last - first);
                 }
                 (done, index) = (last, index + 1);
             }

@@ -5,6 +5,7 @@ use crate::Layout;
 use crate::dtype::Element;
 use crate::kernels::{Places, RowTable, copy_by_table};
 use crate::plan::cost;
+use crate::plan::walk::Walk;
 
 impl Stream<'_> {
     /// Writes a result whose rows each have `elements[0]` up to some place, and `elements[1]` from there on.
@@ -46,7 +47,7 @@ impl Stream<'_> {
             };
             copy_by_table(self.window(), &rows);
             let bytes = row * places.len() as i64;
-            self.window.carry_run(Buffer::WINDOW, Buffer::result(result), TILE, written, bytes);
+            self.carry(Buffer::WINDOW, Buffer::result(result), &Walk::new(TILE, written, bytes));
             written += bytes;
         }
     }

@@ -12,9 +12,9 @@ mod rgba;
 mod tiles;
 mod window;
 
-#[cfg(target_arch = "wasm32")]
-pub use host::Transfer;
 pub use host::{Buffer, Host, Slices};
+#[cfg(target_arch = "wasm32")]
+pub use host::{Flow, Piece, Transfer};
 
 use crate::dtype::Element;
 use crate::kernels::{self, SLACK};

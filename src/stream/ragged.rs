@@ -3,6 +3,7 @@
 //! In the window the spread rows lie in the source area and the packed ones in the tile area,
 //! whichever way they go. Walks are written for packing, and reversed to unpack.
 
+use super::host::Flow;
 use super::{Buffer, SOURCE, Stream, TILE};
 use crate::dtype::Element;
 use crate::kernels::{Places, RowTable, copy_by_table};
@@ -163,15 +164,17 @@ impl Job<'_, '_> {
 
     fn carry_sequences(&mut self, stretch: &Stretch, ranks: Range<i64>) {
         let (plan, Range { start, end }) = (&self.plan, stretch.steps.clone());
+        let flow = if self.packing { Flow::Into(Buffer::WINDOW) } else { Flow::OutOf(Buffer::WINDOW) };
         for (rank, &place) in ranks.zip(self.places.offsets()) {
             let end = if plan.fills { end } else { end.min(plan.length(rank)) };
             let (buffer, offset) = plan.place(plan.sequence(rank), start);
-            let (place, run) = (SOURCE + i64::from(place), (end - start) * plan.row);
-            if self.packing {
-                self.stream.window.carry_run(Buffer::input(buffer), Buffer::WINDOW, offset, place, run);
-            } else {
-                self.stream.window.carry_run(Buffer::WINDOW, Buffer::result(buffer), place, offset, run);
-            }
+            self.stream.window.carry_piece(
+                flow,
+                buffer,
+                offset,
+                SOURCE + i64::from(place),
+                (end - start) * plan.row,
+            );
         }
     }
 

@@ -3,10 +3,11 @@
 //! Transfers wait in a queue, since a call to JavaScript costs as much as a short one does. The
 //! bytes are private to this file, so that nothing can see them before the queue is empty.
 
-use super::host::{Buffer, Host, Transfer};
+use super::host::{Buffer, Flow, Host, Piece, Transfer};
 use crate::dtype::Element;
 use crate::plan::cost;
 use crate::plan::walk::{Walk, for_each_offset};
+use arrayvec::ArrayVec;
 
 /// One element over and over, for the host to copy fills from.
 #[derive(Clone, Copy)]
@@ -20,8 +21,11 @@ pub struct Pattern {
 pub struct Window<'a> {
     host: &'a mut dyn Host,
     bytes: &'a mut [u8],
-    queue: [Transfer; 32],
-    queued: usize,
+    /// At most one of the two queues has entries, so that they are carried in order.
+    transfers: ArrayVec<Transfer, 32>,
+    pieces: ArrayVec<Piece, 256>,
+    /// The way that the pieces go, while there are any.
+    flow: Option<Flow>,
     /// What the source area holds. Anything that may write to the window clears it.
     pub pattern: Option<Pattern>,
 }
@@ -29,7 +33,7 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     #[inline(always)]
     pub fn new(host: &'a mut dyn Host, bytes: &'a mut [u8]) -> Self {
-        Self { host, bytes, queue: [Transfer::default(); 32], queued: 0, pattern: None }
+        Self { host, bytes, transfers: ArrayVec::new(), pieces: ArrayVec::new(), flow: None, pattern: None }
     }
 
     #[inline(never)]
@@ -41,9 +45,12 @@ impl<'a> Window<'a> {
 
     #[inline(never)]
     fn flush(&mut self) {
-        if self.queued > 0 {
-            self.host.carry(self.bytes, &self.queue[..self.queued]);
-            self.queued = 0;
+        if let Some(flow) = self.flow.take() {
+            self.host.carry_pieces(self.bytes, flow, &self.pieces);
+            self.pieces.clear();
+        } else if !self.transfers.is_empty() {
+            self.host.carry(self.bytes, &self.transfers);
+            self.transfers.clear();
         }
     }
 
@@ -64,23 +71,35 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// As [`Self::carry`], for a walk of one run.
+    /// As [`Self::carry`], for one run of one item of a list.
+    #[inline(always)]
+    pub fn carry_piece(&mut self, flow: Flow, item: usize, own: i64, joined: i64, run: i64) {
+        if self.flow != Some(flow) || self.pieces.is_full() {
+            self.start_pieces(flow);
+        }
+        let piece = Piece { item: item as u32, own: own as i32, joined: joined as i32, run: run as i32 };
+        // There is room, and unlike `push`, this is inlined.
+        let _ = self.pieces.try_push(piece);
+    }
+
     #[inline(never)]
-    pub fn carry_run(&mut self, from: Buffer, to: Buffer, src: i64, dst: i64, run: i64) {
-        let (src, dst, run) = (src as i32, dst as i32, run as i32);
-        self.enqueue(Transfer { from, to, src, dst, run, by_words: 0, loops: [[1, 0, 0]; 2] });
+    fn start_pieces(&mut self, flow: Flow) {
+        self.flush();
+        self.flow = Some(flow);
+        if flow == Flow::Into(Buffer::WINDOW) {
+            self.pattern = None;
+        }
     }
 
     #[inline(always)]
     fn enqueue(&mut self, transfer: Transfer) {
-        if self.queued == self.queue.len() {
+        if self.flow.is_some() || self.transfers.is_full() {
             self.flush();
         }
         if transfer.to == Buffer::WINDOW {
             self.pattern = None;
         }
-        self.queue[self.queued] = transfer;
-        self.queued += 1;
+        self.transfers.push(transfer);
     }
 }
 

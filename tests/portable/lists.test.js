@@ -1,7 +1,7 @@
 // Lists of every proportion, beside plain loops. The sizes reach each way that a list is moved.
 
 import * as tp from 'tensorprep';
-import { assert, assertSameTensor } from '../support/checks.js';
+import { assert, assertRefused, assertSameTensor } from '../support/checks.js';
 import { CLASSES, count, dirtyLike, iota } from '../support/dtypes.js';
 import { test } from '../support/harness.js';
 import { seeded } from '../support/random.js';
@@ -91,4 +91,37 @@ test('padBatch cuts, pads and masks token lists in any form', () => {
       assert.deepEqual(batch.lengths, kept.map((ids) => ids.length));
     }
   }
+});
+
+test('an item that differs from those before it is refused, wherever it comes', () => {
+  const good = { shape: [2, 3], data: new Float32Array(6) };
+  const faults = [
+    [{ ...good, shape: [3, 3] }, 'INVALID_SHAPE', /needs 9 elements, but data has 6/],
+    [{ ...good, shape: [3, 2] }, 'INVALID_SHAPE', /may differ only along axis 0/],
+    [{ ...good, shape: [2, 3, 1] }, 'INVALID_SHAPE', /may differ only along axis 0/],
+    [{ ...good, shape: [-2, 3] }, 'INVALID_SHAPE', /negative size/],
+    [{ ...good, data: new Int32Array(6) }, 'INVALID_DTYPE', /is int32, but item 0 is float32/],
+  ];
+  // The arguments cross in blocks, and these places lie on both sides of the first one's end.
+  for (const place of [1, 2, 200, 201, 202, 203, 204, 205, 206, 499]) {
+    for (const [item, code, message] of faults) {
+      const list = Array.from({ length: 500 }, (_, index) => (index === place ? item : good));
+      for (const join of [tp.concat, tp.padSequence, tp.packSequence, tp.padBatch]) {
+        assert.include(assertRefused(() => join(list), code, message).message, `item ${place}`);
+      }
+    }
+  }
+  const empty = (size) => ({ shape: [size, 0], data: new Float32Array() });
+  assertRefused(() => tp.concat([empty(2), empty(-1)]), 'INVALID_SHAPE', /negative size/);
+});
+
+test('sequences with no elements keep lengths past 32 bits', () => {
+  const lengths = [2 ** 31, 2 ** 32 + 5, 2 ** 40, 3];
+  const cut = tp.unpadSequence({ shape: [2 ** 40, 4, 0, 2], data: new Int8Array() }, lengths);
+  assert.deepEqual(cut.map(({ shape }) => shape), lengths.map((length) => [length, 0, 2]));
+});
+
+test('batch sizes are read no further than one that grows', () => {
+  const batchSizes = Object.defineProperty([2, 1, 2, 1, 0], 4, { get: () => assert.fail('it was read') });
+  assertRefused(() => tp.unpackSequence({ data: new Int8Array(7), batchSizes }), 'INVALID_ARGUMENT', /\[2\] is 2.*never grow/);
 });

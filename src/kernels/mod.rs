@@ -24,6 +24,7 @@ macro_rules! unrolled {
 mod add;
 mod convolve;
 mod float16;
+mod halve;
 mod levels;
 mod rows;
 mod shuffle;
@@ -48,7 +49,7 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
     assert!(fits(buffer, walk.src, walk, |axis| axis.src) && fits(buffer, walk.dst, walk, |axis| axis.dst));
     let base = buffer.as_mut_ptr();
     let inner_loops = match kernel {
-        Kernel::Copy | Kernel::Transpose | Kernel::Split | Kernel::Merge => 3,
+        Kernel::Copy | Kernel::Halve | Kernel::Transpose | Kernel::Split | Kernel::Merge => 3,
         Kernel::Fill { .. } => 4,
         Kernel::Shuffle(shuffle) => shuffle.depth + 1,
     };
@@ -64,6 +65,7 @@ pub fn run(buffer: &mut [u8], chosen: &Chosen) {
                 Kernel::Fill { bytes } => {
                     rows::fill(src, dst, run, *bytes as usize, [loops[1], loops[2], loop_at(3)])
                 }
+                Kernel::Halve => halve::halve(src, dst, run, loops),
                 Kernel::Transpose => transpose::transpose(src, dst, run, loops),
                 Kernel::Split => transpose::split(src, dst, run, loops),
                 Kernel::Merge => transpose::merge(src, dst, run, loops),
@@ -105,6 +107,32 @@ impl Loop {
     #[inline(always)]
     fn places(self, src: *const u8, dst: *mut u8) -> LoopPlaces {
         LoopPlaces { rest: self, src, dst }
+    }
+
+    /// Visits both addresses of each block of `side` indices, which the loop must have room for. The
+    /// last moves back to overlap the one before. `strides` are a block's, as constants where they can be.
+    #[inline(always)]
+    fn each_block(
+        self,
+        side: usize,
+        strides: [isize; 2],
+        src: *const u8,
+        dst: *mut u8,
+        mut visit: impl FnMut(*const u8, *mut u8),
+    ) {
+        let whole = Loop { len: self.len / side, src: strides[0], dst: strides[1] };
+        let (mut blocks, mut has_more) = (whole.places(src, dst), !self.len.is_multiple_of(side));
+        // One loop serves both, so that its body is compiled once.
+        loop {
+            for (src, dst) in blocks {
+                visit(src, dst);
+            }
+            if !std::mem::take(&mut has_more) {
+                return;
+            }
+            let (src, dst) = self.at(self.len - side, src, dst);
+            blocks = Loop { len: 1, ..whole }.places(src, dst);
+        }
     }
 
     /// Both addresses at one index.

@@ -51,5 +51,5 @@ fn kernels_write_their_runs_and_nothing_else() {
             kernel => format!("{kernel:?}"),
         });
     }
-    assert_eq!(seen.len(), 7, "every kernel, and a shuffle that spills: {seen:?}");
+    assert_eq!(seen.len(), 8, "every kernel, and a shuffle that spills: {seen:?}");
 }

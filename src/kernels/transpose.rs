@@ -86,16 +86,19 @@ unsafe fn merge_rows(
         // SAFETY: each square lies within `pixels`, and its last store ends in the slack at most.
         unsafe {
             let slack = load(end);
-            // The last square moves back to overlap the one before.
-            for (first, len) in [(0, pixels.len / side), (pixels.len - side, (pixels.len % side).min(1))] {
-                let (src, dst) = pixels.at(first, src, dst);
-                for (src, dst) in (Loop { len, src: 16, dst: 4 * row_bytes as isize }).places(src, dst) {
+            pixels.each_block(
+                side,
+                [16, 4 * row_bytes as isize],
+                src,
+                dst,
+                #[inline(always)]
+                |src, dst| {
                     let mut rows = [u64x2_splat(0); 4];
                     unrolled!(row in 0..4 => rows[row] = load(src.offset(offsets[row])));
                     rows = interleave(interleave(rows));
                     unrolled!(row in 0..4 => store(dst.add(row * row_bytes), arrange(rows[row])));
-                }
-            }
+                },
+            );
             store(end, slack);
         }
     }
@@ -113,30 +116,19 @@ unsafe fn squares<const N: usize>(
     arrange: impl Fn(v128) -> v128,
 ) {
     let (side, row_stride) = (N * group, along.src * group as isize);
-    // The last square on each side moves back to overlap the one before.
-    let whole = Loop { len: along.len / side, src: row_stride * N as isize, dst: 16 };
-    let (last_across, last_along) = (across.len.saturating_sub(N), along.len - side);
+    let last_across = across.len.saturating_sub(N);
     for (src, dst) in planes.places(src, dst) {
         for i in 0..across.len.div_ceil(N) {
+            // On this side too, the last square moves back.
             let (src, dst) = across.at((i * N).min(last_across), src, dst);
-            let (mut squares, mut has_more) = (whole.places(src, dst), !along.len.is_multiple_of(side));
-            loop {
-                for (src, dst) in squares {
-                    // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
-                    // into the slack, and the rows that come of that are not stored.
-                    unsafe {
-                        let mut rows = [u64x2_splat(0); N];
-                        unrolled!(row in 0..N => rows[row] = arrange(load(src.offset(row as isize * row_stride))));
-                        unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
-                        unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
-                    }
-                }
-                if !std::mem::take(&mut has_more) {
-                    break;
-                }
-                let (src, dst) = along.at(last_along, src, dst);
-                squares = Loop { len: 1, ..whole }.places(src, dst);
-            }
+            // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
+            // into the slack, and the rows that come of that are not stored.
+            along.each_block(side, [row_stride * N as isize, 16], src, dst, #[inline(always)] |src, dst| unsafe {
+                let mut rows = [u64x2_splat(0); N];
+                unrolled!(row in 0..N => rows[row] = arrange(load(src.offset(row as isize * row_stride))));
+                unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));
+                unrolled!(row in 0..N => if row <= N / 2 || row < across.len { store(dst.offset(row as isize * across.dst), rows[row]) });
+            });
         }
     }
 }

@@ -13,6 +13,8 @@ pub enum Kernel<'a> {
     Copy,
     /// The innermost loop repeats one element over `bytes`.
     Fill { bytes: i64 },
+    /// The innermost loop keeps every second element.
+    Halve,
     /// The innermost loop is contiguous in the destination, and the next one in the source.
     Transpose,
     /// As `Transpose`, but the next loop is three or four channels of pixels that are small enough
@@ -46,6 +48,10 @@ fn kernel<'a>(walk: &mut Walk, shuffles: Option<&'a mut Shuffles>) -> Kernel<'a>
     if let Some(shuffles) = shuffles
         && fill.is_none_or(|bytes| bytes < VECTOR / 2)
     {
+        let Axis { len, src, dst } = walk.axis(0);
+        if lane && (src, dst) == (2 * walk.run, walk.run) && len * dst >= 2 * VECTOR {
+            return Kernel::Halve;
+        }
         if lane && let Some(kernel) = order_for_squares(walk) {
             return kernel;
         }

@@ -11,7 +11,7 @@
 //! ```
 
 use super::Loop;
-use crate::simd::{from_bytes, load, store, u8x16_swizzle, u64x2_splat, v128, zip};
+use crate::simd::{from_bytes, i32x4_shuffle, load, store, u8x16_swizzle, u64x2_splat, v128, zip};
 use std::array::from_fn;
 use std::convert::identity;
 
@@ -26,9 +26,37 @@ pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, loops
         match width {
             1 => squares::<16>(src, dst, loops, 1, identity),
             2 => squares::<8>(src, dst, loops, 1, identity),
+            4 if (loops[0].src, loops[1].len) == (12, 3) => triples(src, dst, loops),
             4 => squares::<4>(src, dst, loops, 1, identity),
             _ => squares::<2>(src, dst, loops, 1, identity),
         }
+    }
+}
+
+/// Splits pixels of three 32-bit channels. Three vectors hold four of them, where a square would read four.
+///
+/// # Safety
+/// As [`transpose`], with three indices of `across`, and no gaps between those of `along`.
+#[inline(always)]
+unsafe fn triples(src: *const u8, dst: *mut u8, [along, across, planes]: [Loop; 3]) {
+    for (src, dst) in planes.places(src, dst) {
+        // SAFETY: the four pixels lie within `along`.
+        along.each_block(
+            4,
+            [48, 16],
+            src,
+            dst,
+            #[inline(always)]
+            |src, dst| unsafe {
+                // r0 g0 b0 r1, g1 b1 r2 g2, b2 r3 g3 b3. Each shuffle has its halves from one vector, as `shufps` does.
+                let (first, second, third) = (load(src), load(src.add(16)), load(src.add(32)));
+                let early = i32x4_shuffle::<1, 2, 4, 5>(first, second);
+                let late = i32x4_shuffle::<2, 3, 5, 6>(second, third);
+                store(dst, i32x4_shuffle::<0, 3, 4, 6>(first, late));
+                store(dst.offset(across.dst), i32x4_shuffle::<0, 2, 5, 7>(early, late));
+                store(dst.offset(2 * across.dst), i32x4_shuffle::<1, 3, 4, 7>(early, third));
+            },
+        );
     }
 }
 

@@ -93,6 +93,17 @@ by_lane! {
 }
 
 #[inline]
+pub fn i32x4_shuffle<const A: usize, const B: usize, const C: usize, const D: usize>(
+    a: v128,
+    b: v128,
+) -> v128 {
+    Lane::vector(|lane| {
+        let index = [A, B, C, D][lane];
+        u32::get([a, b][index / 4], index % 4)
+    })
+}
+
+#[inline]
 fn product(a: v128, b: v128, lane: usize) -> i32 {
     i32::from(i16::get(a, lane)) * i32::from(i16::get(b, lane))
 }

@@ -1,5 +1,6 @@
 declare module '#wasm-text' {
   export const text: string;
+  export const length: number;
   export const byteOfCode: readonly number[];
 }
 

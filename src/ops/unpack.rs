@@ -74,7 +74,7 @@ impl Packed {
     /// # Errors
     /// A list that is not a permutation of the batch, or that contradicts one given before.
     pub fn with_sorted_indices(self, indices: &mut dyn ExactSizeIterator<Item = i64>) -> Result<Self> {
-        self.with_indices("sortedIndices", indices, |position, index| (position, index))
+        self.with_indices("sortedIndices", indices, true)
     }
 
     /// Says which place of a step each sequence is at.
@@ -82,15 +82,15 @@ impl Packed {
     /// # Errors
     /// As [`Self::with_sorted_indices`].
     pub fn with_unsorted_indices(self, indices: &mut dyn ExactSizeIterator<Item = i64>) -> Result<Self> {
-        self.with_indices("unsortedIndices", indices, |position, index| (index, position))
+        self.with_indices("unsortedIndices", indices, false)
     }
 
-    /// `pair` gives a rank and its sequence from a position in the list and the index there.
+    /// The list has a sequence for each rank if it is `by_rank`, and otherwise a rank for each sequence.
     fn with_indices(
         mut self,
         argument: &str,
         indices: &mut dyn ExactSizeIterator<Item = i64>,
-        pair: fn(usize, usize) -> (usize, usize),
+        by_rank: bool,
     ) -> Result<Self> {
         let (batch, entries) = (self.lengths.len(), indices.len());
         ensure!(
@@ -116,7 +116,8 @@ impl Packed {
                 index,
                 max = batch - 1,
             );
-            let (rank, sequence) = pair(position, index as usize);
+            let (rank, sequence) =
+                if by_rank { (position, index as usize) } else { (index as usize, position) };
             if first {
                 let unused = order[rank] == u32::MAX && lengths[sequence] == 0;
                 ensure!(

@@ -33,6 +33,12 @@ pub fn joins(runs: i64, bytes: i64) -> bool {
     runs <= 8 || 2 * bytes < BLOCK
 }
 
+/// Whether runs of `bytes` are worth cutting out of a list's items one by one, rather than having the
+/// items cross whole. Finding a run in its item costs another [`BLOCK`], which [`run`] leaves out.
+pub fn cuts(bytes: i64) -> bool {
+    bytes >= BLOCK
+}
+
 /// Carrying a whole walk.
 pub fn carry(walk: &Walk) -> i64 {
     CALL + walk.runs() * run(walk.run)

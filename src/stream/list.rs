@@ -37,7 +37,11 @@ impl Stream<'_> {
         let layout = Layout::part(dtype, &shape);
         let (width, slot) = (dtype.width() as i64, (layout.bytes() / list.items.len()) as i64);
         self.stand_in = Some(StandIn { buffer, list, width, slot });
+        let tuning = self.tuning;
+        let swaps = spans[0].stride < spans[1].stride && spans[0].len.min(spans[1].len) > 1;
+        self.tuning.direct &= !swaps || cost::cuts(spans[2].len * width);
         self.write(0, layout, &Move { source: Source::Input { index: 0, offset: 0 }, spans });
+        self.tuning = tuning;
         self.stand_in = None;
     }
 

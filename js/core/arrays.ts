@@ -42,7 +42,9 @@ export const DTYPES = Object.keys(CLASSES) as DType[];
 
 export const KINDS: readonly Kind[] = DTYPES.map((dtype, code) => {
   const Class = CLASSES[dtype];
-  return { dtype, code, Class: Class as unknown as ElementsClass, shift: Math.log2(Class.BYTES_PER_ELEMENT) };
+  // Engines keep a logarithm as a float, and every index that is made from it too.
+  const shift = Math.log2(Class.BYTES_PER_ELEMENT) | 0;
+  return { dtype, code, Class: Class as unknown as ElementsClass, shift };
 });
 
 export const KIND = Object.fromEntries(KINDS.map((kind) => [kind.dtype, kind])) as Record<DType, Kind>;

@@ -1,40 +1,12 @@
 // Times contestants against each other, in any host.
 
 import { seeded } from '../tests/support/random.js';
+import { carry } from './carry.js';
 
 /** Every other contestant of a job is a library. */
-export const OWN_CONTESTANTS = ['ours', 'out', 'scalar', 'loop', 'copy', 'carry'];
-
-const WINDOW_BYTES = 128 << 10;
-const wasmWindow = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer);
+export const OWN_CONTESTANTS = ['ours', 'out', 'scalar', 'loop', 'floor', 'copy', 'carry'];
 
 const arrays = (result) => (Array.isArray(result) ? result : [result]);
-const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-
-/** The input through a wasm window and a fresh result out of it, with no kernel between. */
-function carry(input, results) {
-  const source = bytesOf(input);
-  const total = results.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return () => {
-    let [read, written] = [0, 0];
-    return results.map(({ byteLength }) => {
-      const out = new Uint8Array(byteLength);
-      for (let at = 0; at < byteLength; at += WINDOW_BYTES) {
-        const length = Math.min(WINDOW_BYTES, byteLength - at);
-        written += length;
-        for (
-          const end = Math.floor((source.length * written) / total);
-          read < end;
-          read = Math.min(end, read + WINDOW_BYTES)
-        ) {
-          wasmWindow.set(source.subarray(read, Math.min(end, read + WINDOW_BYTES)));
-        }
-        out.set(wasmWindow.subarray(0, length), at);
-      }
-      return out;
-    });
-  };
-}
 
 function matches(result, expected, tolerance = 0) {
   const same = (got, wanted) => {
@@ -123,6 +95,7 @@ export async function raceJob(job, { builds, peers = [], limits = true, ...timin
     }
   }
   if (job.loop) contestants.loop = job.loop;
+  if (job.floor) contestants.floor = job.floor;
   contestants.copy = expected.length === 1 ? () => expected[0].slice() : () => expected.map((data) => data.slice());
   if (limits) contestants.carry = carry(job.x.data, expected);
   const bytes = expected.reduce((sum, { byteLength }) => sum + byteLength, 0);

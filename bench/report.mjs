@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../scripts/toolchain.mjs';
 import { chart } from './chart.js';
-import { fastestLibrary, isSlow, isSmall, micros, ratio, verdict } from './verdict.js';
+import { allowed, fastestLibrary, isSlow, isSmall, micros, ratio, verdict } from './verdict.js';
 
 const load = (name) => JSON.parse(readFileSync(join(ROOT, `build/bench/${name}.json`), 'utf8'));
 const table = (header, rows) =>
@@ -133,11 +133,12 @@ const SECTIONS = {
   scaling,
   floors: () =>
     table(
-      ['job', 'ours', 'JS loop', 'floor', 'loop with `BigInt(id)`'],
-      load('floors-node').rows.map(({ name, times: { ours, loop, floor, bigIntLoop } }) => [
-        name,
-        ...[ours, loop, floor, bigIntLoop].map(micros),
-      ]),
+      ['job', 'ours', 'floor', 'copy', 'carry', 'JS loop', 'the target allows', 'floor ÷ that', 'ours ÷ floor'],
+      load('floors-node').rows.map((row) => {
+        const { ours, floor, copy, carry, loop } = row.times;
+        const times = [ours, floor, copy, carry, loop, allowed(row)].map(micros);
+        return [code(row.name), ...times, ratio(floor, allowed(row)), ratio(ours, floor)];
+      }),
     ),
   footprint: () => table(['', 'measured', 'limit'], load('footprint-node').rows),
 };

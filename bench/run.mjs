@@ -1,7 +1,7 @@
 // npm run bench [-- options]: races the built package. Rows go to build/bench/, for report.mjs.
 //
 //   --suite jobs|sweep|scaling     the jobs with targets (default), random shapes, or ten times the size
-//   --suite floors                 the least that two lost jobs could take
+//   --suite floors                 the least that the jobs which we lose could take (in Node)
 //   --suite resize|footprint       beside Pillow and sharp; size, start-up and memory (both in Node)
 //   --hosts node,chromium,firefox  all three by default for the jobs, and otherwise Node
 //   --only REGEX                   some of the jobs or functions
@@ -16,6 +16,7 @@ import { resultFromPage, scriptPage } from '../scripts/browsers.mjs';
 import { installPackages } from '../scripts/install.mjs';
 import { ISOLATED } from '../scripts/serve.mjs';
 import { condaEnvironment, ROOT, run } from '../scripts/toolchain.mjs';
+import { floors } from './floors.js';
 import { runSuite } from './host.js';
 import * as native from './native.js';
 import * as suites from './suites.js';
@@ -36,7 +37,12 @@ const { values } = parseArgs({
 });
 const full = !values.quick && values.suite === 'jobs';
 const settings = {
-  ...{ suite: values.suite, only: values.only, peers: full, scalar: full },
+  ...{
+    suite: values.suite,
+    only: values.only,
+    peers: full || (!values.quick && values.suite === 'floors'),
+    scalar: full,
+  },
   ...{ seed: Number(values.seed), cases: Number(values.cases) },
   ...{ minBytes: Number(values['min-bytes']), maxBytes: Number(values['max-bytes']) },
 };
@@ -46,7 +52,7 @@ if (!values.quick && Number.parseInt(process.versions.node, 10) < 24) {
   run(join(condaEnvironment('node24', 'node', ['nodejs=24']), 'node'), process.argv.slice(1));
   process.exit();
 }
-if (full || values.suite === 'resize') installPackages(join(ROOT, 'bench'));
+if (settings.peers || values.suite === 'resize') installPackages(join(ROOT, 'bench'));
 if (full) run(process.execPath, ['scripts/build.mjs', '--scalar']);
 
 async function inBrowser(browser) {
@@ -75,7 +81,9 @@ async function inBrowser(browser) {
 }
 
 async function inNode() {
-  const rows = await runSuite({ ...suites, ...native }, settings, { report: (row) => console.error(line(row)) });
+  const rows = await runSuite({ ...suites, ...native, floors }, settings, {
+    report: (row) => console.error(line(row)),
+  });
   return { version: `Node ${Number.parseInt(process.versions.node, 10)}`, rows };
 }
 

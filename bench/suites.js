@@ -6,8 +6,6 @@ import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
 import { isSlow, isSmall } from './verdict.js';
 
-export { floors } from './floors.js';
-
 function randomCase(family, seed, bytes) {
   const job = FAMILIES[family](seeded(seed), bytes);
   return { ...job, name: `${family} [${job.x.shape}] ${job.x.dtype} ${job.detail}` };

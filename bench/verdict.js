@@ -10,16 +10,26 @@ export function fastestLibrary({ times }) {
     .sort((a, b) => a[1] - b[1])[0];
 }
 
+/** The longest time that has both of a row's speed-ups, and the longest that is at the limit. */
+function bounds(row) {
+  const { loop = Infinity, copy, carry } = row.times;
+  const [target, library = Infinity] = [TARGETS[row.kind] ?? {}, fastestLibrary(row)?.[1]];
+  return {
+    met: Math.min(library / (target.library ?? 0), loop / (target.loop ?? 0)),
+    atLimit: Math.max(1.25 * copy, target.byCarry ? Math.min(1.25 * carry, loop / 0.9) : 0),
+    withOut: target.withOut ? library / 2 : Infinity,
+  };
+}
+
+/** The longest time that is no miss. */
+export const allowed = (row) => Math.max(bounds(row).met, bounds(row).atLimit);
+
 /** 'met', 'at the limit' or 'MISSED', and then the same for the target with `out`. */
 export function verdict(row) {
-  const { ours, out, loop, copy, carry } = row.times;
-  const [target, library] = [TARGETS[row.kind] ?? {}, fastestLibrary(row)?.[1]];
-  const beats = (time, rival, ratio) => rival === undefined || ratio === undefined || rival / time >= ratio;
-  const met = beats(ours, library, target.library) && beats(ours, loop, target.loop);
-  const atLimit = ours <= 1.25 * copy || (target.byCarry && ours <= 1.25 * carry && beats(ours, loop, 0.9));
-  const withOut = !target.withOut || out === undefined || beats(out, library, 2);
-  const fresh = met ? 'met' : atLimit ? 'at the limit' : 'MISSED';
-  return Object.keys(target).length === 0 ? 'no target' : withOut ? fresh : `${fresh}; MISSED with out`;
+  if (Object.keys(TARGETS[row.kind] ?? {}).length === 0) return 'no target';
+  const [{ ours, out = 0 }, { met, atLimit, withOut }] = [row.times, bounds(row)];
+  const fresh = ours <= met ? 'met' : ours <= atLimit ? 'at the limit' : 'MISSED';
+  return out <= withOut ? fresh : `${fresh}; MISSED with out`;
 }
 
 /** Whether a call's fixed cost is a large part of this row. */

@@ -107,12 +107,17 @@ export function copyIds(
   word: number,
   step: number,
 ): number {
-  for (let index = start; index < end; index++, word = (word + step) | 0) {
+  // Firefox would check the type of each argument for each id.
+  const [last, stride] = [end | 0, step | 0];
+  let index = start | 0;
+  for (let at = word | 0; index < last; index++, at = (at + stride) | 0) {
     const value = values[index];
-    if (typeof value !== 'number' || (value & 0x7fffffff) !== value) return index;
-    words[word] = value;
+    if (typeof value !== 'number') break;
+    const id = value & 0x7fffffff;
+    if (id !== value) break;
+    words[at] = id;
   }
-  return end;
+  return index;
 }
 
 function copyBigInts(

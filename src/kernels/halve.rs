@@ -18,6 +18,7 @@ pub(super) unsafe fn halve(src: *const u8, dst: *mut u8, width: usize, loops: [L
         match width {
             1 => rows(src, dst, 32, loops, |a, b| u8x16_narrow_i16x8(v128_and(a, low), v128_and(b, low))),
             2 => rows(src, dst, 16, loops, |a, b| u16x8_narrow_i32x4(v128_and(a, low), v128_and(b, low))),
+            #[allow(clippy::redundant_closure, reason = "an intrinsic is no `Fn`")]
             4 => rows(src, dst, 8, loops, |a, b| i32x4_shuffle::<0, 2, 4, 6>(a, b)),
             _ => rows(src, dst, 4, loops, |a, b| zip(8, a, b).0),
         }

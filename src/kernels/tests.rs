@@ -19,7 +19,9 @@ fn layout(random: &mut Rng, sizes: [i64; 3], width: i64) -> ([i64; 3], i64) {
 
 /// A walk from one box to another just after it, and the bytes of both.
 fn pixel_walk(random: &mut Rng) -> (Walk, i64) {
-    let (sizes, width) = ([random.i64(1..=5), random.i64(1..=200), random.i64(1..=3)], 1 << random.u8(..4));
+    // A power of two of channels has a transpose go in bands.
+    let channels = if random.u8(..40) == 0 { 32 << random.u8(..4) } else { random.i64(1..=5) };
+    let (sizes, width) = ([channels, random.i64(1..=200), random.i64(1..=3)], 1 << random.u8(..4));
     let ((from, source_bytes), (to, bytes)) = (layout(random, sizes, width), layout(random, sizes, width));
     let mut axes = [0, 1, 2].map(|axis| Axis {
         len: sizes[axis],

@@ -20,17 +20,36 @@ use std::convert::identity;
 /// `width` must be 1, 2, 4 or 8, and equal `along.dst` and `across.src`. `along` must span at
 /// least a vector, and `across` over half of one. Every element that the loops reach must be in bounds, with a vector of slack.
 #[inline(never)]
-pub(super) unsafe fn transpose(src: *const u8, dst: *mut u8, width: usize, loops: [Loop; 3]) {
-    // SAFETY: the caller's duties are the same.
-    unsafe {
-        match width {
-            1 => squares::<16>(src, dst, loops, 1, identity),
-            2 => squares::<8>(src, dst, loops, 1, identity),
-            4 if (loops[0].src, loops[1].len) == (12, 3) => triples(src, dst, loops),
-            4 => squares::<4>(src, dst, loops, 1, identity),
-            _ => squares::<2>(src, dst, loops, 1, identity),
+pub(super) unsafe fn transpose(
+    src: *const u8,
+    dst: *mut u8,
+    width: usize,
+    [along, across, planes]: [Loop; 3],
+) {
+    let band = if across.len * width > 16 { cached_rows(along.src) } else { along.len };
+    for start in (0..along.len).step_by(band) {
+        // A last band that is too short for a square moves back.
+        let start = start.min(along.len - 16 / width);
+        let (src, dst) = along.at(start, src, dst);
+        let loops = [Loop { len: band.min(along.len - start), ..along }, across, planes];
+        // SAFETY: the band lies within `along`, and spans a vector. The caller's duties are otherwise the same.
+        unsafe {
+            match width {
+                1 => squares::<16>(src, dst, loops, 1, identity),
+                2 => squares::<8>(src, dst, loops, 1, identity),
+                4 if (along.src, across.len) == (12, 3) => triples(src, dst, loops),
+                4 => squares::<4>(src, dst, loops, 1, identity),
+                _ => squares::<2>(src, dst, loops, 1, identity),
+            }
         }
     }
+}
+
+/// How many source rows keep a line each in the first-level cache, until the next squares across want
+/// the rest of it. The cache has 8 ways of 4 KB, so rows that are 1 KB apart share only four sets.
+/// Fewer than 32 would make the loops too short, and more than 128 gain nothing.
+fn cached_rows(pitch: isize) -> usize {
+    (8 * 4096) >> pitch.trailing_zeros().clamp(8, 10)
 }
 
 /// Splits pixels of three 32-bit channels. Three vectors hold four of them, where a square would read four.

@@ -5,6 +5,8 @@ use super::kernel::VECTOR;
 use super::walk::{Axis, Walk};
 use crate::shape::PerAxis;
 
+const CACHE_LINE: i64 = 64;
+
 /// Splits `walk` in two: `carry` becomes a walk from the input to a packed copy at offset 0, and
 /// `walk` is pointed at that copy. Returns the bytes in the copy.
 ///
@@ -36,6 +38,10 @@ pub fn stage(walk: &mut Walk, carry: &mut Walk) -> i64 {
             pitch = if stride <= VECTOR { bytes.max(axis.len * stride) } else { bytes };
             stride
         } else {
+            if index == 0 && pitch >= 8 * CACHE_LINE {
+                // The kernel reads down these rows. An odd number of whole lines spreads them over the cache's sets.
+                pitch = (((pitch + CACHE_LINE - 1) / CACHE_LINE) | 1) * CACHE_LINE;
+            }
             carry.push(Axis { len: axis.len, src: stride, dst: pitch });
             let packed_stride = pitch;
             pitch *= axis.len;

@@ -114,6 +114,10 @@ fn staging_carries_small_gaps_and_skips_large_ones() {
         (walk(0, 0, 3996, &[[5, 8000, 4000]]), walk(0, 0, 4, &[[500, 8, 4], [5, 4000, 2000]]))
     );
     assert_eq!(staged(transpose(FLOATS, &[30, 20], &[1, 0])).2, walk(0, 0, 2400, &[]));
+    // Rows that a transpose reads down are 17 cache lines apart, not 16.
+    let mut carry = Walk::new(0, 0, 0);
+    stage(&mut walk(0, 0, 4, &[[30, 8192, 4], [256, 4, 120]]), &mut carry);
+    assert_eq!(carry, walk(0, 0, 1024, &[[30, 8192, 1088]]));
     assert!(!staged(slice(BYTES, &[10, 5000], ":, 10:")).0, "long runs go straight to their place");
 }
 

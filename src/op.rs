@@ -30,7 +30,7 @@ pub trait Op {
 
     /// The same results at once, if they are a list of sequences.
     #[doc(hidden)]
-    fn sequences(&self) -> Option<&Sequences> {
+    fn result_list(&self) -> Option<&Sequences> {
         None
     }
 

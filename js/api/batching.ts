@@ -128,7 +128,7 @@ export function padBatch<T extends TensorLike | TokenIds, D extends DType = Batc
 function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unknown>[] {
   const { numbers } = call;
   const count = pushLength(numbers, sequences, 'an array of token lists or tensors', MAX_TENSORS);
-  const list = new InputList(count);
+  const list = new InputList(numbers, count);
   let index = 0;
   try {
     for (; index < count; index++) {
@@ -138,7 +138,7 @@ function readSequences(call: Call, sequences: readonly unknown[]): ArrayLike<unk
         numbers.push(checkedLength(sequence, MAX_LIST));
         list.arrays[index] = sequence;
       } else if (typeof sequence === 'object') {
-        list.setTensor(index, pushTensor(numbers, sequence), numbers.length - 1);
+        list.setTensor(index, pushTensor(numbers, sequence));
         call.inputs = list;
       } else {
         throw mismatch(sequence, 'a list of token ids or a tensor; for one sequence, pass [ids]');

@@ -8,7 +8,7 @@
 import { Refusal, within } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
-import { type Data, type Held, measure } from './held.js';
+import { type Data, type Held, inputName, measure } from './held.js';
 import type { InputList } from './inputs.js';
 import { Numbers } from './numbers.js';
 import { runRepeatable } from './replay.js';
@@ -44,6 +44,7 @@ export class Call implements Arguments {
     else this.texts = [text];
   }
 
+  /** A call has these, or else one list. */
   addInput(input: Held): void {
     if (this.inputs === NO_INPUTS) this.inputs = [input];
     else (this.inputs as Held[]).push(input);
@@ -82,12 +83,12 @@ export class Call implements Arguments {
     const { inputs } = this;
     const { block } = this.numbers;
     if (!Array.isArray(inputs)) {
-      inputs.measureInto(block);
+      inputs.measure();
       return;
     }
     for (let index = 0; index < inputs.length; index++) {
       const input = inputs[index] as Held;
-      block[input.slot] = measure(input, inputs.length > 1 ? index : 'the tensor').length;
+      block[input.slot] = measure(input, inputName(index, inputs.length)).length;
     }
   }
 

@@ -2,10 +2,11 @@
 
 import { type ErrorCode, type ErrorDetails, Refusal } from '../error.js';
 import type { DType, Tensor } from '../types.js';
-import { KIND, KINDS, type Kind } from './arrays.js';
-import { carryAll, joinPieces, skipsWindow, splitPieces, TRANSFER_FIELDS } from './carry.js';
+import { KINDS, type Kind } from './arrays.js';
+import { carryAll, skipsWindow, TRANSFER_FIELDS } from './carry.js';
 import { type Data, holdOut, type Sources } from './held.js';
 import { type Numbers, toList } from './numbers.js';
+import { joinPieces, splitPieces } from './pieces.js';
 import { Results } from './results.js';
 import { enter, heap } from './runtime.js';
 
@@ -40,7 +41,7 @@ export class Crossing {
   enter(entry: Entry): this {
     enter(entry, this);
     if (this.refusal) throw this.refusal;
-    if (!this.args.out) this.finishResults();
+    if (!this.args.out) this.results.finish(this.args);
     return this;
   }
 
@@ -150,6 +151,7 @@ export class Crossing {
   carryPieces(window: number, joins: boolean, buffer: number, address: number, count: number): void {
     const { inputs } = this.args;
     const { results } = this;
+    this.carries++;
     try {
       if (this.refusal) return;
       if (joins) joinPieces(heap(), window, address >> 2, count, inputs, buffer ? results.at(0) : undefined);
@@ -171,12 +173,5 @@ export class Crossing {
   private keepRefusal(thrown: unknown): void {
     if (!(thrown instanceof Refusal)) throw thrown;
     this.refusal = thrown;
-  }
-
-  private finishResults(): void {
-    const { results } = this;
-    results.makeRest();
-    const isFloat16 = results.tensors[0]?.dtype === 'float16' || results.tensors[1]?.dtype === 'float16';
-    if (isFloat16 && this.args.inputs.some((input) => input?.type?.kind === KIND.float16)) results.useFloat16Array();
   }
 }

@@ -71,7 +71,7 @@ export const UNMADE = new Uint8Array();
 
 /** A new result. It is made when it is first written, so that one which is a single copy is never zeroed. */
 export function holdNew(kind: Kind, tensor: Tensor, length: number): Held {
-  const held = hold(UNMADE, undefined, kind, 0, tensor);
+  const held = hold(tensor.data, undefined, kind, 0, tensor);
   held.length = length;
   return held;
 }
@@ -97,6 +97,9 @@ function notAllocated(shape: number[], cause: unknown): Refusal {
   const text = `a result of shape [${shape.join(', ')}] could not be allocated: ${reason(cause)}`;
   return new Refusal('TOO_LARGE', text, { shape }, { cause });
 }
+
+/** What an error calls one of `count` inputs. */
+export const inputName = (index: number, count: number): string | number => (count > 1 ? index : 'the tensor');
 
 /**
  * Finds the length, which a user's getter can change until the last argument has been read.

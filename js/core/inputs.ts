@@ -2,9 +2,13 @@
 
 import type { TypedArray } from '../types.js';
 import { type ArrayType, arrayType, type Elements, lengthOf } from './arrays.js';
-import { type Held, type Holder, hold, measure } from './held.js';
+import { type Held, type Holder, hold, inputName, measure } from './held.js';
+import type { Numbers } from './numbers.js';
 
-/** Holding a short item costs more than copying it, so one is held only if it is carried in parts. */
+/**
+ * Holding a short item costs more than copying it, so one is held only when something asks for it.
+ * The list keeps its lengths among the call's numbers, and so lasts no longer than they do.
+ */
 export class InputList implements Holder {
   /** Each item's typed array, or its list of token ids, which is no input. */
   readonly arrays: ArrayLike<unknown>[];
@@ -12,33 +16,36 @@ export class InputList implements Holder {
   private readonly slots: number[];
   private held: Held[] | undefined = undefined;
   private converts = false;
-  private numbers: Float64Array | undefined = undefined;
 
-  constructor(readonly length: number) {
+  constructor(
+    private readonly numbers: Numbers,
+    readonly length: number,
+  ) {
     this.arrays = new Array(length);
     this.slots = new Array(length);
   }
 
-  setTensor(index: number, data: TypedArray, slot: number): void {
+  /** For the tensor whose numbers were the last to be appended. */
+  setTensor(index: number, data: TypedArray): void {
     this.arrays[index] = data;
-    this.slots[index] = slot;
+    this.slots[index] = this.numbers.length - 1;
     this.converts ||= (arrayType(data) as ArrayType).converts;
   }
 
   /** As `measure`, for each typed array. */
-  measureInto(numbers: Float64Array): void {
+  measure(): void {
     const { arrays, slots } = this;
-    this.numbers = numbers;
+    const { block } = this.numbers;
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
       // Holding an empty one finds out whether it is detached.
-      if (slot !== undefined) numbers[slot] = lengthOf(arrays[index] as TypedArray) || (this.at(index) as Held).length;
+      if (slot !== undefined) block[slot] = lengthOf(arrays[index] as TypedArray) || (this.at(index) as Held).length;
     }
   }
 
   /** An item's array, if it has this many elements and can be copied as it is. */
   whole(index: number, length: number): Elements | undefined {
-    const isWhole = this.numbers?.[this.slots[index] as number] === length;
+    const isWhole = this.numbers.block[this.slots[index] as number] === length;
     return isWhole && !this.converts ? (this.arrays[index] as Elements) : undefined;
   }
 
@@ -48,7 +55,7 @@ export class InputList implements Holder {
     const data = this.arrays[index] as TypedArray;
     const type = arrayType(data) as ArrayType;
     // A declared dtype has the same class, which is all that a copy needs.
-    this.held[index] ??= measure(hold(data, type, type.kind), this.length > 1 ? index : 'the tensor');
+    this.held[index] ??= measure(hold(data, type, type.kind), inputName(index, this.length));
     return this.held[index];
   }
 

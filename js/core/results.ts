@@ -2,7 +2,7 @@
 
 import type { Tensor } from '../types.js';
 import { asFloat16Array, type Elements, KIND, type Kind } from './arrays.js';
-import { type Held, type Holder, holdNew, make, newArray, UNMADE } from './held.js';
+import { type Held, type Holder, holdNew, make, newArray, type Sources, UNMADE } from './held.js';
 
 /** A larger result is made at once, so that a lack of memory is known before any work is done. */
 const MAX_DEFERRED_BYTES = 16 << 20;
@@ -58,18 +58,15 @@ export class Results implements Holder {
     return isWhole;
   }
 
-  /** Makes those that nothing was carried to. */
-  makeRest(): void {
-    const { tensors } = this;
-    for (let index = 0; index < tensors.length; index++) {
-      if ((tensors[index] as Tensor).data === UNMADE) make(this.at(index));
-    }
-  }
-
-  /** Gives float16 results the class that an input had. */
-  useFloat16Array(): void {
-    for (const tensor of this.tensors) {
-      if (tensor.dtype === 'float16') tensor.data = asFloat16Array(tensor.data as Elements);
+  /** Makes those that nothing was carried to. A float16 one is a `Float16Array` if an input was. */
+  finish({ inputs }: Sources): void {
+    let hadFloat16Array: boolean | undefined;
+    for (let index = 0; index < this.tensors.length; index++) {
+      const tensor = this.tensors[index] as Tensor;
+      if (tensor.data === UNMADE) make(this.at(index));
+      if (tensor.dtype !== 'float16') continue;
+      hadFloat16Array ??= inputs.some((input) => input?.type?.kind === KIND.float16);
+      if (hadFloat16Array) tensor.data = asFloat16Array(tensor.data as Elements);
     }
   }
 }

@@ -42,8 +42,8 @@ const KIND_BY_NAME = new Map<unknown, Kind>([
 ]);
 
 /**
- * Appends a tensor: its dtype, its shape, and room for the length of its data, which it returns.
- * It reads each property of `value` at most once.
+ * Appends a tensor: its dtype, its shape, and last of all room for the length of its data.
+ * It returns the data, and reads each property of `value` at most once.
  */
 export function pushTensor(numbers: Numbers, value: unknown, pushShape: ListReader = pushIntegers): TypedArray {
   const start = numbers.extend(1);
@@ -245,11 +245,10 @@ export const tensor: Reader = (call, value) => call.addInput(holdTensor(call.num
 /** As `listOf(tensor)`, but in a loop of its own, which the engine can compile for tensors alone. */
 export const tensors: Reader = (call, value) => {
   const { numbers } = call;
-  const inputs = new InputList(pushLength(numbers, value, 'an array of tensors', MAX_TENSORS));
+  const inputs = new InputList(numbers, pushLength(numbers, value, 'an array of tensors', MAX_TENSORS));
   let index = 0;
   try {
-    for (; index < inputs.length; index++)
-      inputs.setTensor(index, pushTensor(numbers, (value as unknown[])[index]), numbers.length - 1);
+    for (; index < inputs.length; index++) inputs.setTensor(index, pushTensor(numbers, (value as unknown[])[index]));
   } catch (thrown) {
     throw within(index, thrown);
   }

@@ -205,6 +205,7 @@ impl<'a> Args<'a> {
         while index < count {
             let mut numbers = 0;
             self.item(index, count, &mut |dtype, shape| {
+                // A tensor's are its dtype, rank, sizes and length. A token list's are no dtype, and its size.
                 numbers = shape.len() + if dtype.is_some() { 3 } else { 1 };
                 parts.push_shape(shape, dtype)
             })?;
@@ -215,11 +216,13 @@ impl<'a> Args<'a> {
     }
 
     /// Adds up to `most` of the next items, while their `numbers` repeat those of the one just read, but
-    /// for a size and a length that agree. Nearly all do, and this is five times as fast as [`Self::item`].
+    /// for a size and a length that agree. Nearly all do, and [`Self::item`] takes three times as long.
     fn alike(&mut self, parts: &mut Parts, numbers: usize, most: usize) -> usize {
+        // The last item is no model if it began in the block before.
         let Some(start) = self.unread.start.checked_sub(numbers) else { return 0 };
         let (model, rest) = self.block[start..self.unread.end].split_at(numbers);
         let (length_at, row) = (numbers - 1, parts.row() as f64);
+        // A token list's size is its length.
         let size_at = length_at.min(2 + parts.axis());
         let mut count = 0;
         for item in rest.chunks_exact(numbers).take(most) {

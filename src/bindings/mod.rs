@@ -47,7 +47,7 @@ fn serve(caller: &Caller, body: fn(&mut Args) -> Result<()>) {
 #[inline(never)]
 fn execute(caller: &Caller, op: &dyn Op) -> Result<()> {
     let mut zeroed = Some(true);
-    match op.sequences() {
+    match op.result_list() {
         Some(sequences) => zeroed = caller.allocate_sequences(sequences),
         None => op.results(&mut |layout| {
             zeroed = zeroed.and_then(|_| caller.allocate_result(layout));

@@ -113,7 +113,7 @@ impl Op for UnpadSequence {
         self.sequences.visit(visit)
     }
 
-    fn sequences(&self) -> Option<&Sequences> {
+    fn result_list(&self) -> Option<&Sequences> {
         Some(&self.sequences)
     }
 

@@ -234,7 +234,7 @@ impl Op for Unpack {
         }
     }
 
-    fn sequences(&self) -> Option<&Sequences> {
+    fn result_list(&self) -> Option<&Sequences> {
         if let Unpacked::List(sequences) = &self.results { Some(sequences) } else { None }
     }
 

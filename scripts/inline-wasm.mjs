@@ -12,7 +12,8 @@ const [FIRST_PREFIX, SECOND_PREFIX, ...CODES] = BYTES.filter(
 
 /**
  * @param {Uint8Array} bytes
- * @returns {{ text: string, length: number, byteOfCode: number[] }} A pair's code is `128 * prefix + character`.
+ * @returns {{ text: string, length: number, lastPrefix: number, byteOfCode: number[] }}
+ *   A pair's code is `128 * prefix + character`.
  */
 export function inlineWasm(bytes) {
   const counts = new Uint32Array(256);
@@ -23,5 +24,10 @@ export function inlineWasm(bytes) {
     textOfByte[byte] = String.fromCharCode(...spellings[rank]);
     byteOfCode[spellings[rank].reduce((prefix, code) => 128 * prefix + code)] = byte;
   }
-  return { text: Array.from(bytes, (byte) => textOfByte[byte]).join(''), length: bytes.length, byteOfCode };
+  return {
+    text: Array.from(bytes, (byte) => textOfByte[byte]).join(''),
+    length: bytes.length,
+    lastPrefix: SECOND_PREFIX,
+    byteOfCode,
+  };
 }

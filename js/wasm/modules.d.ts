@@ -1,5 +1,7 @@
 declare module '#wasm-text' {
   export const text: string;
+  /** A character up to this one starts a pair. */
+  export const lastPrefix: number;
   export const length: number;
   export const byteOfCode: readonly number[];
 }

@@ -131,7 +131,7 @@ fn round<const BYTES: usize>(
     Scaling { scale, mean, std }: Scaling,
     widen: impl Fn(&[u8; BYTES]) -> [v128; 2],
 ) {
-    // Levels are negated. Beside -2^52 the last bit is 1, so the adder rounds, and leaves the level in
+    // Levels are negated. Beside -2^52 the last bit is worth 1, so the adder rounds, and leaves the level in
     // the low half of the lane. The high half is negative, so narrowing turns it to 0.
     let (gain, bias) = (f64x2_splat(-std / scale), f64x2_splat(-mean / scale));
     let (zero, top) = (pinned(f64x2_splat(0.0)), pinned(f64x2_splat(-255.0)));

@@ -1,7 +1,7 @@
 //! The loops that run inside the window. Those that only move bytes know widths, not dtypes.
 //!
-//! Each entry point is safe. It checks once that everything it will touch lies in the buffer, and
-//! panics otherwise, which would be a fault in the planner. The loops then run unchecked.
+//! Each entry point is safe. One with unchecked loops first checks that everything it will touch
+//! lies in the buffer, and panics otherwise, which would be a fault in the planner.
 
 #![allow(unsafe_code)]
 

@@ -1,8 +1,8 @@
-//! Copies and fills of whole runs, wherever a pair of loops or a table puts them.
+//! Copies and fills of whole runs, wherever three loops or a table puts them.
 //!
 //! The plain loop is `for each place { copy(src, dst, run) }`. A call to `memcpy` costs more than a
-//! short run does, so the run's length picks the loop, once. A run that is not a power of two is
-//! two pieces that overlap: 13 bytes are bytes 0..8 and 5..13.
+//! short run does, so the run's length picks the loop, once. Most lengths are written as
+//! pieces that overlap: 13 bytes are bytes 0..8 and 5..13.
 
 use super::Loop;
 use crate::simd::{from_bytes, load, store, u8x16_swizzle, v128};

@@ -26,6 +26,7 @@ pub(super) unsafe fn transpose(
     width: usize,
     [along, across, planes]: [Loop; 3],
 ) {
+    // With only one square across, no line is wanted twice.
     let band = if across.len * width > 16 { cached_rows(along.src) } else { along.len };
     for start in (0..along.len).step_by(band) {
         // A last band that is too short for a square moves back.
@@ -132,7 +133,8 @@ unsafe fn merge_rows(
         let end = pixels.at(pixels.len, src, dst).1;
         // SAFETY: each square lies within `pixels`, and its last store ends in the slack at most.
         unsafe {
-            let slack = load(end);
+            // The last store spills onto bytes that another move may have written.
+            let after = load(end);
             pixels.each_block(
                 side,
                 [16, 4 * row_bytes as isize],
@@ -146,7 +148,7 @@ unsafe fn merge_rows(
                     unrolled!(row in 0..4 => store(dst.add(row * row_bytes), arrange(rows[row])));
                 },
             );
-            store(end, slack);
+            store(end, after);
         }
     }
 }
@@ -169,7 +171,7 @@ unsafe fn squares<const N: usize>(
             // On this side too, the last square moves back.
             let (src, dst) = across.at((i * N).min(last_across), src, dst);
             // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
-            // into the slack, and the rows that come of that are not stored.
+            // into the slack, and the rows that come of that are not stored. It has over `N / 2`.
             along.each_block(side, [row_stride * N as isize, 16], src, dst, #[inline(always)] |src, dst| unsafe {
                 let mut rows = [u64x2_splat(0); N];
                 unrolled!(row in 0..N => rows[row] = arrange(load(src.offset(row as isize * row_stride))));

@@ -36,7 +36,7 @@ impl<'a> Chosen<'a> {
 }
 
 /// Chooses the kernel for `walk`, and puts its loops in the order that the kernel wants.
-/// Without `shuffles`, it chooses neither that kernel nor the transpose.
+/// Without `shuffles`, it only copies and fills.
 pub fn choose<'a>(walk: &'a mut Walk, shuffles: Option<&'a mut Shuffles>) -> Chosen<'a> {
     let kernel = kernel(walk, shuffles);
     Chosen(walk, kernel)
@@ -89,7 +89,7 @@ fn square_kernel(run: i64, along: Axis, across: Axis) -> Option<Kernel<'static>>
     } else if across.src == run && across.len * run > VECTOR / 2 {
         Some(Kernel::Transpose)
     } else {
-        let load = (4 / run - 1) * along.src.abs() + (across.len - 1) * across.src.abs() + run;
-        (run <= 2 && are_channels(across) && load <= VECTOR).then_some(Kernel::Split)
+        let load = || (4 / run - 1) * along.src.abs() + (across.len - 1) * across.src.abs() + run;
+        (run <= 2 && are_channels(across) && load() <= VECTOR).then_some(Kernel::Split)
     }
 }

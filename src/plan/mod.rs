@@ -29,7 +29,7 @@ pub mod walk;
 pub struct Tuning {
     /// Bytes in a tile, from 8 to 128 KiB. Tiles that cut two axes are up to four times as large.
     pub tile_bytes: usize,
-    /// Whether to use the shuffle and transpose kernels. Without SIMD128 they run, but slowly.
+    /// Whether to use the kernels that rearrange vectors. Without SIMD128 they run, but slowly.
     pub vectors: bool,
     /// Whether long runs may skip the window.
     pub direct: bool,

@@ -1,13 +1,14 @@
 //! Compiles a walk of short runs into swizzle tables.
 //!
-//! Such a walk repeats a small pattern. Taking one of two channels of bytes repeats every 16
-//! samples, which are one vector of the destination, and two loads:
+//! Such a walk repeats a small pattern. Taking one of three channels of bytes repeats every 16
+//! pixels, which are one vector of the destination, and three loads:
 //!
 //! ```text
-//! source    L0 R0 L1 R1 L2 R2 L3 R3 L4 R4 L5 R5 L6 R6 L7 R7 | L8 R8 L9 R9 ..
-//! load  0    0  2  4  6  8 10 12 14  -  -  -  -  -  -  -  -
-//! load 16    -  -  -  -  -  -  -  -  0  2  4  6  8 10 12 14
-//! vector    L0 L1 L2 L3 L4 L5 L6 L7 L8 L9 ..
+//! source    R0 G0 B0 R1 G1 B1 R2 G2 B2 R3 G3 B3 R4 G4 B4 R5 | G5 B5 R6 ..
+//! load  0    0  3  6  9 12 15  -  -  -  -  -  -  -  -  -  -
+//! load 18    -  -  -  -  -  -  0  3  6  9 12 15  -  -  -  -
+//! load 36    -  -  -  -  -  -  -  -  -  -  -  -  0  3  6  9
+//! vector    R0 R1 R2 R3 R4 R5 R6 R7 R8 R9 ..
 //! ```
 //!
 //! Nothing here knows about channels. Mirrors, steps and narrow transposes come out the same way.

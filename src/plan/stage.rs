@@ -38,9 +38,9 @@ pub fn stage(walk: &mut Walk, carry: &mut Walk) -> i64 {
             pitch = if stride <= VECTOR { bytes.max(axis.len * stride) } else { bytes };
             stride
         } else {
-            if index == 0 && pitch >= 8 * CACHE_LINE {
-                // The kernel reads down these rows. An odd number of whole lines spreads them over the cache's sets.
-                pitch = (((pitch + CACHE_LINE - 1) / CACHE_LINE) | 1) * CACHE_LINE;
+            if index == 0 && order[0] != 0 && pitch % (8 * CACHE_LINE) == 0 {
+                // The kernel reads down these rows. An odd number of lines spreads them over the cache's sets.
+                pitch += CACHE_LINE;
             }
             carry.push(Axis { len: axis.len, src: stride, dst: pitch });
             let packed_stride = pitch;

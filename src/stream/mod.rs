@@ -45,7 +45,7 @@ const COLUMNS: i64 = OPERAND + AREA;
 /// Where it keeps a strip's rows for the downward pass.
 const KEPT: i64 = COLUMNS + (MAX_SIDE + 1) * 4 * GROUP;
 /// The most bytes of repeated elements that the host copies a fill from.
-const MAX_PATTERN: i64 = 32 << 10;
+const MAX_FILL_BYTES: i64 = 32 << 10;
 
 /// Bytes in the window. Most of them are touched only by a steep shrink.
 pub const WINDOW_BYTES: usize = (KEPT + MAX_KEPT_BYTES) as usize + SLACK;
@@ -118,7 +118,7 @@ impl<'a> Stream<'a> {
     fn fill_result(&mut self, result: usize, element: Element, width: i64, walk: &Walk) {
         let (run, outer) =
             walk.repeated_bytes().map_or((walk.run, walk.outer(0)), |run| (run, walk.outer(1)));
-        let piece = run.min(MAX_PATTERN);
+        let piece = run.min(MAX_FILL_BYTES);
         let serves = |held: Pattern| (held.element, held.width) == (element, width) && held.bytes >= piece;
         if !self.window.pattern.is_some_and(serves) {
             // Doubling keeps ever longer runs from refilling it each time.

@@ -159,7 +159,8 @@ impl Stream<'_> {
             self.carry(Buffer::input(input), Buffer::WINDOW, &carry);
             self.run(&mut Walk::over(staged.src + SOURCE, staged.dst, staged.run, &staged.axes));
         } else {
-            // The gaps that came along overflow the source area, so halve the widest loop.
+            // With the gaps that came along, or the padding of a full tile's rows, it overflows the
+            // source area. So halve the widest loop.
             let widest = (0..walk.axes.len()).max_by_key(|&depth| walk.axes[depth].src.abs()).unwrap_or(0);
             let Axis { len, src, dst } = walk.axes[widest];
             for (start, len) in [(0, len / 2), (len / 2, len - len / 2)] {

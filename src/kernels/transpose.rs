@@ -26,27 +26,31 @@ pub(super) unsafe fn transpose(
     width: usize,
     [along, across, planes]: [Loop; 3],
 ) {
-    // With only one square across, no line is wanted twice.
-    let band = if across.len * width > 16 { cached_rows(along.src) } else { along.len };
-    for start in (0..along.len).step_by(band) {
+    // The inner loop goes down the source's rows, unless they are so few that starting it is most of the work.
+    let swaps = along.len * width <= 64 && across.len > along.len;
+    let (inner, pitch) = if swaps { (across, across.dst) } else { (along, along.src) };
+    // With only one square across, no cache line is wanted twice.
+    let band = if across.len * width > 16 { cached_rows(pitch) } else { along.len };
+    for start in (0..inner.len).step_by(band) {
         // A last band that is too short for a square moves back.
-        let start = start.min(along.len - 16 / width);
-        let (src, dst) = along.at(start, src, dst);
-        let loops = [Loop { len: band.min(along.len - start), ..along }, across, planes];
-        // SAFETY: the band lies within `along`, and spans a vector. The caller's duties are otherwise the same.
+        let start = start.min(inner.len - 16 / width);
+        let (src, dst) = inner.at(start, src, dst);
+        let part = Loop { len: band.min(inner.len - start), ..inner };
+        let loops = if swaps { [along, part, planes] } else { [part, across, planes] };
+        // SAFETY: the band lies within its loop, and spans a vector. The caller's duties are otherwise the same.
         unsafe {
             match width {
-                1 => squares::<16>(src, dst, loops, 1, identity),
-                2 => squares::<8>(src, dst, loops, 1, identity),
+                1 => squares::<16>(src, dst, loops, 1, swaps, identity),
+                2 => squares::<8>(src, dst, loops, 1, swaps, identity),
                 4 if (along.src, across.len) == (12, 3) => triples(src, dst, loops),
-                4 => squares::<4>(src, dst, loops, 1, identity),
-                _ => squares::<2>(src, dst, loops, 1, identity),
+                4 => squares::<4>(src, dst, loops, 1, swaps, identity),
+                _ => squares::<2>(src, dst, loops, 1, swaps, identity),
             }
         }
     }
 }
 
-/// How many source rows keep a line each in the first-level cache, until the next squares across want
+/// How many rows keep a line each in the first-level cache, until the squares beside these want
 /// the rest of it. The cache has 8 ways of 4 KB, so rows that are 1 KB apart share only four sets.
 /// Fewer than 32 would make the loops too short, and more than 128 gain nothing.
 fn cached_rows(pitch: isize) -> usize {
@@ -95,7 +99,7 @@ pub(super) unsafe fn split(src: *const u8, dst: *mut u8, width: usize, loops: [L
         (channel as isize * across.src + pixel as isize * along.src + byte as isize - first) as u8
     }));
     // SAFETY: the caller's duties are the same. Each load starts at the first byte that it needs.
-    unsafe { squares::<4>(src.offset(first), dst, loops, group, |row| u8x16_swizzle(row, table)) }
+    unsafe { squares::<4>(src.offset(first), dst, loops, group, false, |row| u8x16_swizzle(row, table)) }
 }
 
 /// Merges planes into pixels, as [`split`] backwards. With three channels a row has 12 bytes, and the
@@ -155,24 +159,26 @@ unsafe fn merge_rows(
 
 /// # Safety
 /// As [`transpose`], for lanes of `16 / N` bytes that each hold `group` indices of `along`, once
-/// `arrange` has made a load into a row.
+/// `arrange` has made a load into a row. If it `swaps` the loops, `group` must be 1, and `across` span a vector.
 #[inline(always)]
 unsafe fn squares<const N: usize>(
     src: *const u8,
     dst: *mut u8,
     [along, across, planes]: [Loop; 3],
     group: usize,
+    swaps: bool,
     arrange: impl Fn(v128) -> v128,
 ) {
     let (side, row_stride) = (N * group, along.src * group as isize);
-    let last_across = across.len.saturating_sub(N);
+    let (inner, outer) = if swaps { (across, along) } else { (along, across) };
+    let last = outer.len.saturating_sub(N);
     for (src, dst) in planes.places(src, dst) {
-        for i in 0..across.len.div_ceil(N) {
+        for i in 0..outer.len.div_ceil(N) {
             // On this side too, the last square moves back.
-            let (src, dst) = across.at((i * N).min(last_across), src, dst);
-            // SAFETY: the square lies within `along`. If `across` is too short for it, the loads run
+            let (src, dst) = outer.at((i * N).min(last), src, dst);
+            // SAFETY: the square lies within the loops. If `across` is too short for it, the loads run
             // into the slack, and the rows that come of that are not stored. It has over `N / 2`.
-            along.each_block(side, [row_stride * N as isize, 16], src, dst, #[inline(always)] |src, dst| unsafe {
+            inner.each_block(side, [inner.src * side as isize, inner.dst * side as isize], src, dst, #[inline(always)] |src, dst| unsafe {
                 let mut rows = [u64x2_splat(0); N];
                 unrolled!(row in 0..N => rows[row] = arrange(load(src.offset(row as isize * row_stride))));
                 unrolled!(_round in 0..N.ilog2() as usize => rows = interleave(rows));

@@ -115,7 +115,7 @@ test('all 32 axes can be used', () => {
 
 test('transpose turns matrices whose rows lie a power of two apart, or nearly', () => {
   for (const dtype of ['uint8', 'int16', 'float32', 'float64']) {
-    for (const [rows, columns] of [[33, 1024], [129, 256], [131, 40], [270, 2048], [2049, 260]]) {
+    for (const [rows, columns] of [[6, 1301], [17, 512], [33, 1024], [129, 256], [131, 40], [270, 2048], [2049, 260]]) {
       const x = iota([rows, columns], dtype);
       if (dtype === 'uint8') x.data = x.data.map((_, at) => at % 251);
       const data = x.data.map((_, at) => x.data[(at % rows) * columns + Math.floor(at / rows)]);

@@ -76,6 +76,7 @@ const keysOf = unbound<(array: TypedArray) => unknown>(prototype.keys);
 
 export const lengthOf: (array: TypedArray) => number = getter('length');
 export const bufferOf: (array: TypedArray) => ArrayBufferLike = getter('buffer');
+export const byteLengthOf: (array: TypedArray) => number = getter('byteLength');
 export const byteOffsetOf: (array: TypedArray) => number = getter('byteOffset');
 export const copyInto: (target: Elements, source: Elements, index: number) => void = unbound(prototype.set);
 

@@ -6,7 +6,7 @@
  */
 
 import { Refusal, within } from '../error.js';
-import type { DType, Tensor } from '../types.js';
+import type { DType, Tensor, TypedArray } from '../types.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
 import { type Data, type Held, inputName, measure } from './held.js';
 import type { InputList } from './inputs.js';
@@ -22,7 +22,8 @@ export class Call implements Arguments {
   readonly numbers = Numbers.take();
   inputs: Held[] | InputList = NO_INPUTS;
   texts: string[] | undefined = undefined;
-  typedLists: Held[] | undefined = undefined;
+  /** Typed arrays that were read as lists of integers. */
+  typedLists: TypedArray[] | undefined = undefined;
   out: Data | undefined = undefined;
 
   constructor(readonly name: string) {}
@@ -48,6 +49,12 @@ export class Call implements Arguments {
   addInput(input: Held): void {
     if (this.inputs === NO_INPUTS) this.inputs = [input];
     else (this.inputs as Held[]).push(input);
+  }
+
+  someSource(test: (data: TypedArray) => boolean): boolean {
+    const { inputs, typedLists } = this;
+    const amongInputs = Array.isArray(inputs) ? inputs.some(({ data }) => test(data)) : inputs.someArray(test);
+    return amongInputs || typedLists?.some(test) === true;
   }
 
   /** Calls an export with the arguments read so far, which ends the call. */

@@ -4,7 +4,7 @@ import { type ErrorCode, type ErrorDetails, Refusal } from '../error.js';
 import type { DType, Tensor } from '../types.js';
 import { KINDS, type Kind } from './arrays.js';
 import { carryAll, skipsWindow, TRANSFER_FIELDS } from './carry.js';
-import { type Data, holdOut, type Sources } from './held.js';
+import { type Data, type Holder, holdOut, type Sources } from './held.js';
 import { type Numbers, toList } from './numbers.js';
 import { joinPieces, splitPieces } from './pieces.js';
 import { Results } from './results.js';
@@ -13,6 +13,7 @@ import { enter, heap } from './runtime.js';
 /** A call's arguments, with nothing of the user's left in them but typed arrays, which have been measured. */
 export interface Arguments extends Sources {
   readonly numbers: Numbers;
+  readonly inputs: Holder;
   readonly texts: readonly string[] | undefined;
   readonly out: Data | undefined;
 }

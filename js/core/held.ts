@@ -5,6 +5,7 @@ import type { Tensor, TypedArray } from '../types.js';
 import {
   type ArrayType,
   bufferOf,
+  byteLengthOf,
   byteOffsetOf,
   type Elements,
   holds,
@@ -44,11 +45,9 @@ export interface Holder {
   at(index: number): Held | undefined;
 }
 
-/** What `out` may not overlap. */
+/** A user's typed arrays that a call reads: its inputs, and those that it takes as lists of integers. */
 export interface Sources {
-  readonly inputs: Holder & { some(test: (input: Held | undefined) => boolean): boolean };
-  /** Typed arrays that were read as lists of integers. */
-  readonly typedLists: readonly Held[] | undefined;
+  someSource(test: (data: TypedArray) => boolean): boolean;
 }
 
 export function hold(data: TypedArray, type: ArrayType | undefined, kind: Kind, slot = 0, tensor?: Tensor): Held {
@@ -133,15 +132,14 @@ export function holdOut(out: Data, kind: Kind, shape: number[], length: number, 
     const text = `out has ${held.length} elements, but the result of shape [${shape.join(', ')}] has ${length}`;
     throw new Refusal('INVALID_SHAPE', text, { shape: [...shape], length: held.length });
   }
-  const overlaps = (source: Held | undefined): boolean => source !== undefined && overlap(source, held);
-  if (sources.inputs.some(overlaps) || sources.typedLists?.some(overlaps)) {
+  if (length > 0 && sources.someSource((source) => overlap(source, held))) {
     throw new Refusal('INVALID_ARGUMENT', 'out overlaps an input; pass an array that shares no bytes with it');
   }
   return held;
 }
 
-function overlap(a: Held, b: Held): boolean {
-  if (a.length === 0 || b.length === 0 || bufferOfHeld(a) !== bufferOfHeld(b)) return false;
-  const distance = byteOffsetOf(b.data) - byteOffsetOf(a.data);
-  return distance < a.length << a.kind.shift && -distance < b.length << b.kind.shift;
+function overlap(source: TypedArray, out: Held): boolean {
+  if (bufferOf(source) !== bufferOfHeld(out)) return false;
+  const [bytes, distance] = [byteLengthOf(source), byteOffsetOf(out.data) - byteOffsetOf(source)];
+  return bytes > 0 && distance < bytes && -distance < byteLengthOf(out.data);
 }

@@ -59,7 +59,7 @@ export class InputList implements Holder {
     return this.held[index];
   }
 
-  some(test: (input: Held | undefined) => boolean): boolean {
-    return this.slots.some((_, index) => test(this.at(index)));
+  someArray(test: (data: TypedArray) => boolean): boolean {
+    return this.slots.some((_, index) => test(this.arrays[index] as TypedArray));
   }
 }

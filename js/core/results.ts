@@ -1,7 +1,7 @@
 /** The tensors that one call returns. */
 
 import type { Tensor } from '../types.js';
-import { asFloat16Array, type Elements, KIND, type Kind } from './arrays.js';
+import { arrayType, asFloat16Array, type Elements, KIND, type Kind } from './arrays.js';
 import { type Held, type Holder, holdNew, make, newArray, type Sources, UNMADE } from './held.js';
 
 /** A larger result is made at once, so that a lack of memory is known before any work is done. */
@@ -59,13 +59,13 @@ export class Results implements Holder {
   }
 
   /** Makes those that nothing was carried to. A float16 one is a `Float16Array` if an input was. */
-  finish({ inputs }: Sources): void {
+  finish(sources: Sources): void {
     let hadFloat16Array: boolean | undefined;
     for (let index = 0; index < this.tensors.length; index++) {
       const tensor = this.tensors[index] as Tensor;
       if (tensor.data === UNMADE) make(this.at(index));
       if (tensor.dtype !== 'float16') continue;
-      hadFloat16Array ??= inputs.some((input) => input?.type?.kind === KIND.float16);
+      hadFloat16Array ??= sources.someSource((data) => arrayType(data)?.kind === KIND.float16);
       if (hadFloat16Array) tensor.data = asFloat16Array(tensor.data as Elements);
     }
   }

@@ -12,7 +12,7 @@ import {
   viewAs,
 } from '../core/arrays.js';
 import type { Call, Reader } from '../core/call.js';
-import { type Data, type Held, hold, measure } from '../core/held.js';
+import { type Data, type Held, hold } from '../core/held.js';
 import { InputList } from '../core/inputs.js';
 import { Numbers } from '../core/numbers.js';
 import { mismatch, Refusal, show, within } from '../error.js';
@@ -183,7 +183,7 @@ function entriesOf(value: unknown, call?: Call): ArrayLike<unknown> {
 
 function typedEntriesOf(value: unknown, call: Call | undefined): ArrayLike<unknown> {
   if (!isList(value) || !(arrayType(value) || (value as Properties).data)) throw mismatch(value, INTEGERS);
-  const { data, type, kind, shape } = findTensor(value, pushArray);
+  const { data, kind, shape } = findTensor(value, pushArray);
   if (!kind.dtype.includes('int')) {
     throw new Refusal('INVALID_DTYPE', `is ${kind.dtype}; it must be ${INTEGERS}`, { dtype: kind.dtype });
   }
@@ -193,7 +193,7 @@ function typedEntriesOf(value: unknown, call: Call | undefined): ArrayLike<unkno
     const text = `has shape [${shape.slice(0, 32).join(', ')}] and ${length} elements; it must be ${INTEGERS}, with one axis`;
     throw new Refusal(shape.length === 1 ? 'INVALID_SHAPE' : 'INVALID_RANK', text, { shape });
   }
-  if (call) call.typedLists = [...(call.typedLists ?? []), measure(hold(data, type, kind), 'the list')];
+  if (call) call.typedLists = [...(call.typedLists ?? []), data];
   return viewAs(kind, data);
 }
 

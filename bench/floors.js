@@ -100,7 +100,7 @@ const LOST_JOBS = [
   fromJob('transpose', carryAndCopy(1)),
   fromJob('padBatch', idsOnly),
   { kind: 'other', name: 'padSequence of 1,000 tensors of up to 16 floats', make: paddingShortSequences },
-  { kind: 'other', name: 'unpadSequence of the same', make: cuttingShortSequences },
+  { kind: 'other', name: 'unpadSequence of 1,000 rows of up to 16 floats', make: cuttingShortSequences },
 ];
 
 export async function floors({ builds, peers, report }) {

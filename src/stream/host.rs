@@ -35,8 +35,7 @@ pub struct Transfer {
 
 impl Transfer {
     /// A transfer of one run.
-    #[inline(always)]
-    pub fn once(from: Buffer, to: Buffer, src: i32, dst: i32, run: i32) -> Self {
+    fn once(from: Buffer, to: Buffer, src: i32, dst: i32, run: i32) -> Self {
         Self { from, to, src, dst, run, by_words: 0, loops: [[1, 0, 0]; 2] }
     }
 }

@@ -2,7 +2,7 @@
 
 import { bytesOf } from '../tests/support/dtypes.js';
 
-const WINDOW_BYTES = 128 << 10;
+export const WINDOW_BYTES = 128 << 10;
 /** The window, and after it room for a kernel to write as much again. */
 export const memory = new WebAssembly.Memory({ initial: 5 });
 const window = new Uint8Array(memory.buffer);

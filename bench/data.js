@@ -22,3 +22,5 @@ export function photo(width, height) {
   }
   return { dtype: 'uint8', shape: [height, width, 4], data };
 }
+
+export const dataOf = (tensors) => tensors.map(({ data }) => data);

@@ -1,15 +1,15 @@
 // For each job that we lose in Node, a floor: a part of its work that no library could leave out.
 
 import binaryen from 'binaryen';
-import { carry, memory } from './carry.js';
-import { filled } from './data.js';
+import { carry, memory, WINDOW_BYTES } from './carry.js';
+import { dataOf, filled } from './data.js';
 import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
 
 const tagOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag).get;
 
 /** Past the window, and out of its cache sets. */
-const COPY_START = (128 << 10) + 1088;
+const COPY_START = WINDOW_BYTES + 1088;
 
 /** A kernel that only loads and stores each vector, in order. */
 function compileCopy() {
@@ -82,7 +82,6 @@ function paddingShortSequences() {
 function cuttingShortSequences() {
   const x = filled('float32', [LENGTHS.length, 16]);
   const cut = (length, index) => x.data.slice(16 * index, 16 * index + length);
-  const dataOf = (tensors) => tensors.map(({ data }) => data);
   return {
     x,
     noOut: true,

@@ -16,7 +16,6 @@ import { resultFromPage, scriptPage } from '../scripts/browsers.mjs';
 import { installPackages } from '../scripts/install.mjs';
 import { ISOLATED } from '../scripts/serve.mjs';
 import { condaEnvironment, ROOT, run } from '../scripts/toolchain.mjs';
-import { floors } from './floors.js';
 import { runSuite } from './host.js';
 import * as native from './native.js';
 import * as suites from './suites.js';
@@ -81,7 +80,9 @@ async function inBrowser(browser) {
 }
 
 async function inNode() {
-  const rows = await runSuite({ ...suites, ...native, floors }, settings, {
+  // The floors need binaryen, which no other suite should have in its process.
+  const floors = values.suite === 'floors' ? await import('./floors.js') : {};
+  const rows = await runSuite({ ...suites, ...native, ...floors }, settings, {
     report: (row) => console.error(line(row)),
   });
   return { version: `Node ${Number.parseInt(process.versions.node, 10)}`, rows };

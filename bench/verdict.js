@@ -22,7 +22,10 @@ function bounds(row) {
 }
 
 /** The longest time that is no miss. */
-export const allowed = (row) => Math.max(bounds(row).met, bounds(row).atLimit);
+export function allowed(row) {
+  const { met, atLimit } = bounds(row);
+  return Math.max(met, atLimit);
+}
 
 /** 'met', 'at the limit' or 'MISSED', and then the same for the target with `out`. */
 export function verdict(row) {

@@ -1,7 +1,7 @@
 // Random batches of sequences.
 
 import { CLASSES } from '../../tests/support/dtypes.js';
-import { filled } from '../data.js';
+import { dataOf, filled } from '../data.js';
 import { compile, copy, WIDTHS } from './codegen.js';
 
 /** One batch of sequences in each of its forms. */
@@ -44,7 +44,6 @@ const sequenceFamily = (make) => (random, bytes) => {
   const batch = batchOf(random, bytes);
   return { ...batch.about, ...make(batch) };
 };
-const dataOf = (tensors) => tensors.map(({ data }) => data);
 
 export const packPaddedSequence = sequenceFamily((b) => ({
   ours: (tp, out) =>

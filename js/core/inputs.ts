@@ -39,7 +39,7 @@ export class InputList implements Holder {
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
       // Holding an empty one finds out whether it is detached.
-      if (slot !== undefined) block[slot] = lengthOf(arrays[index] as TypedArray) || (this.at(index) as Held).length;
+      if (slot !== undefined) block[slot] = lengthOf(arrays[index] as TypedArray) || this.at(index).length;
     }
   }
 
@@ -49,8 +49,8 @@ export class InputList implements Holder {
     return isWhole && !this.converts ? (this.arrays[index] as Elements) : undefined;
   }
 
-  at(index: number): Held | undefined {
-    if (this.slots[index] === undefined) return undefined;
+  /** Only a typed array is asked for: Rust carries no token list. */
+  at(index: number): Held {
     this.held ??= new Array(this.length);
     const data = this.arrays[index] as TypedArray;
     const type = arrayType(data) as ArrayType;

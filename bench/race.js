@@ -35,15 +35,31 @@ async function time({ run, isAsync }, calls) {
 
 /** Even the slowest contestant is timed this often. */
 const MIN_TURNS = 7;
+/** The most that a turn's results come to. V8 collects after about 32 MB of them. */
+const TURN_BYTES = 2e6;
+
+/** The shortest time that this host's clock gives to within 2%. */
+function shortestTurnMs() {
+  const ticks = Array.from({ length: 9 }, () => {
+    const start = performance.now();
+    let now = start;
+    while (now === start) now = performance.now();
+    return now - start;
+  });
+  return 50 * Math.min(...ticks);
+}
 
 /**
  * Median microseconds a call for each contestant.
  *
- * What a new array costs depends on the state of the allocator, which drifts over tens of milliseconds.
- * So turns are much shorter than that, and come in a new order each round. Each follows an untimed one.
+ * A collection, and the page faults after it, cost more than many calls. In turns of equal time, the
+ * fastest contestant would allocate most and meet most of them. So a turn also ends at `TURN_BYTES`, of
+ * which a call makes `bytes`. Turns come in a new order each round, and each follows an untimed one.
  */
-export async function race(contestants, { rounds = 151, turnMs = 1, warmUpMs = 80 } = {}) {
-  const entries = [];
+export async function race(contestants, { bytes = 0, rounds = 151, turnMs = 1, warmUpMs = 80 } = {}) {
+  const [entries, shortestMs] = [[], shortestTurnMs()];
+  const callsFor = (micros) =>
+    Math.round(Math.min((1000 * turnMs) / micros, Math.max(TURN_BYTES / bytes, (1000 * shortestMs) / micros)));
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
     const entry = { name, run, isAsync: first instanceof Promise, calls: 1, estimate: Infinity, times: [] };
@@ -51,7 +67,7 @@ export async function race(contestants, { rounds = 151, turnMs = 1, warmUpMs = 8
     for (const end = performance.now() + warmUpMs; performance.now() < end; ) {
       // The best, since one pause would shrink every turn to a single cold call. A coarse clock can read 0.
       entry.estimate = Math.min(entry.estimate, (await time(entry, entry.calls)) || Infinity);
-      entry.calls = Math.max(1, Math.min(4 * entry.calls, Math.round((turnMs * 1000) / entry.estimate)));
+      entry.calls = Math.max(1, Math.min(4 * entry.calls, callsFor(entry.estimate)));
     }
     entries.push(entry);
     // Engines install optimised code, and free dead buffers, between tasks.
@@ -99,5 +115,5 @@ export async function raceJob(job, { builds, peers = [], limits = true, ...timin
   contestants.copy = expected.length === 1 ? () => expected[0].slice() : () => expected.map((data) => data.slice());
   if (limits) contestants.carry = carry(job.x.data, expected);
   const bytes = expected.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return { bytes, times: await race(contestants, timing), excluded };
+  return { bytes, times: await race(contestants, { bytes, ...timing }), excluded };
 }

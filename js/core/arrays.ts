@@ -112,6 +112,15 @@ export function viewAs(kind: Kind, array: TypedArray): Elements {
   return new kind.Class(bufferOf(array), byteOffsetOf(array), lengthOf(array));
 }
 
+const host = globalThis as { Buffer?: { allocUnsafeSlow?(bytes: number): Uint8Array } };
+
+/** A new array with a buffer of its own. Where the host can skip clearing it, it may hold anything. */
+export function uncleared(kind: Kind, length: number): Elements {
+  const buffer = host.Buffer?.allocUnsafeSlow?.(length << kind.shift).buffer;
+  // In a sandbox such as Jest's, that is another realm's, and users' checks would not know it.
+  return buffer instanceof ArrayBuffer ? new kind.Class(buffer) : new kind.Class(length);
+}
+
 /** For a result whose input was a `Float16Array`, which shows that the class exists. */
 export function asFloat16Array(bits: Elements): Elements {
   return new (globalThis as unknown as { Float16Array: ElementsClass }).Float16Array(bufferOf(bits));

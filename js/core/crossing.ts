@@ -110,6 +110,11 @@ export class Crossing {
     }
   }
 
+  /** Rust is about to write every byte of this new result. */
+  skipClearing(index: number): void {
+    this.results.at(index).isCovered = true;
+  }
+
   replyNumbers(address: number, count: number): void {
     this.replies.push(toList(heap().numbers, address >> 3, count));
   }

@@ -12,6 +12,7 @@ import {
   isDetached,
   type Kind,
   lengthOf,
+  uncleared,
   viewAs,
 } from './arrays.js';
 
@@ -30,6 +31,8 @@ export interface Held {
   readonly slot: number;
   /** Only a new result has one. */
   readonly tensor: Tensor | undefined;
+  /** Whether Rust has said that it will write all of a new result. */
+  isCovered: boolean;
   /** Once it is measured: of the plain class of `kind`, so that copies are bit for bit. */
   elements: Elements;
   length: number;
@@ -57,6 +60,7 @@ export function hold(data: TypedArray, type: ArrayType | undefined, kind: Kind, 
     type,
     slot,
     tensor,
+    isCovered: false,
     elements: data as Elements,
     length: 0,
     buffer: undefined,
@@ -77,15 +81,16 @@ export function holdNew(kind: Kind, tensor: Tensor, length: number): Held {
 
 export const isMade = (held: Held): boolean => held.elements !== UNMADE;
 
-/** Makes a new result: of zeros, or as a copy of `source`. */
+/** Makes a new result: as a copy of `source`, or else of zeros, unless it is covered. */
 export function make(held: Held, source?: Elements): void {
   const tensor = held.tensor as Tensor;
-  tensor.data = held.data = held.elements = newArray(held.kind, source ?? held.length, tensor.shape);
+  tensor.data = held.data = held.elements = newArray(held.kind, source ?? held.length, tensor.shape, held.isCovered);
 }
 
 /** The array for a result of this shape. */
-export function newArray(kind: Kind, lengthOrSource: number | Elements, shape: number[]): Elements {
+export function newArray(kind: Kind, lengthOrSource: number | Elements, shape: number[], isCovered = false): Elements {
   try {
+    if (isCovered && typeof lengthOrSource === 'number') return uncleared(kind, lengthOrSource);
     return new kind.Class(lengthOrSource);
   } catch (cause) {
     throw notAllocated(shape, cause);

@@ -35,6 +35,9 @@ extern "C" {
         count: usize,
     ) -> bool;
 
+    #[wasm_bindgen(method, js_name = skipClearing)]
+    fn skip_clearing(this: &Caller, result: usize);
+
     #[wasm_bindgen(method, js_name = replyNumbers)]
     fn reply_numbers(this: &Caller, numbers: *const f64, count: usize);
 
@@ -122,6 +125,10 @@ impl Caller {
 }
 
 impl Host for &Caller {
+    fn will_cover(&mut self, result: usize) {
+        self.skip_clearing(result);
+    }
+
     fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]) {
         self.carry_all(window.as_mut_ptr(), transfers.as_ptr(), transfers.len());
     }

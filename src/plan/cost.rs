@@ -9,8 +9,11 @@ pub const CALL: i64 = 800;
 const BLOCK: i64 = 1100;
 /// One word, and the start of one run, in the host's own loop.
 const WORD: i64 = 35;
-/// From this many bytes up, a run's start costs less than its bytes.
+/// From this many bytes up, a run's start costs less than its bytes. It also overwrites whole cache
+/// lines, where a shorter one waits to read each of them first.
 pub const LONG_RUN: i64 = 2048;
+/// A tensor this large is far from the core, even if it has just been cleared.
+const FAR_BYTES: i64 = 3 << 20;
 
 fn by_words(run: i64) -> i64 {
     WORD * ((run >> 2) + i64::from((run & 3).count_ones()) + 1)
@@ -37,6 +40,21 @@ pub fn joins(runs: i64, bytes: i64) -> bool {
 /// items cross whole. Finding a run in its item costs another [`BLOCK`], which [`run`] leaves out.
 pub fn cuts(bytes: i64) -> bool {
     bytes >= BLOCK
+}
+
+/// Writing bytes in the window, and then carrying them out in long runs.
+pub fn tile(bytes: i64) -> i64 {
+    3 * bytes / 2
+}
+
+/// What `bytes` cost on top where the core must wait for them, in a tensor that has `total`.
+pub fn waiting(bytes: i64, total: i64) -> i64 {
+    if total >= FAR_BYTES { 2 * bytes } else { 0 }
+}
+
+/// Carrying a walk straight to a result that has `total` bytes.
+pub fn direct(walk: &Walk, total: i64) -> i64 {
+    carry(walk) + if walk.run < LONG_RUN { waiting(walk.runs() * walk.run, total) } else { 0 }
 }
 
 /// Carrying a whole walk.

@@ -145,8 +145,8 @@ impl<'a> Ragged<'a> {
     fn direct_cost(&self, band: &Band) -> i64 {
         let ranks = if self.fills { self.batch() } else { band.live };
         let (walks, each) = if self.strided() { (1, ranks) } else { (ranks, 1) };
-        let mut cost = 0;
-        self.walks(band, 0..each, &mut |_, walk| cost = cost::carry(walk));
+        let (mut cost, total) = (0, self.batch() * self.length(0) * self.row);
+        self.walks(band, 0..each, &mut |_, walk| cost = cost::direct(walk, total));
         walks * cost
     }
 }
@@ -185,7 +185,7 @@ impl Iterator for Ragged<'_> {
         let rectangle = self.time_first() || (one_block && (self.sorted() || tile_ranks == batch));
         let spread =
             if rectangle { across * count * row } else { ranks * (cost::CALL + cost::run(count * row)) };
-        let windowed = spread + 3 * (self.rest.packed - packed) + 2 * cost::CALL;
+        let windowed = spread + cost::tile(self.rest.packed - packed) + 2 * cost::CALL;
         let mut direct = 0;
         let within_budget = |band: &Band| {
             direct += self.direct_cost(band);

@@ -38,8 +38,7 @@ pub fn route(work: &dyn Moves, whole: &Tile, width: i64, zeroed: bool, tuning: T
         sample_bytes = bytes / whole[axis].end * end;
         sample[axis].end = end;
     }
-    // The window's route writes each byte there, and then carries it out.
-    let (mut direct, mut windowed) = (0, 2 * sample_bytes);
+    let (mut direct, mut windowed) = (0, cost::tile(sample_bytes));
     let (mut lead, mut lead_bytes) = (PerAxis::new(), 0);
     let (mut walk, mut carry) = (Walk::new(0, 0, 0), Walk::new(0, 0, 0));
     work.moves(&sample, &mut |mv: Move| {
@@ -49,11 +48,12 @@ pub fn route(work: &dyn Moves, whole: &Tile, width: i64, zeroed: bool, tuning: T
         let moved = walk.runs() * walk.run;
         direct += match (mv.source, walk.repeated_bytes()) {
             (Source::Fill(_), Some(run)) => cost::CALL + moved / run * cost::run(run),
-            _ => cost::carry(&walk),
+            _ => cost::direct(&walk, bytes),
         };
         if let Source::Input { .. } = mv.source {
             stage(&mut walk, &mut carry);
-            windowed += cost::carry(&carry);
+            let gaps = (carry.runs() * carry.run - moved).max(0);
+            windowed += cost::carry(&carry) + cost::waiting(gaps, bytes);
             if moved > lead_bytes {
                 lead_bytes = moved;
                 lead.clear();

@@ -154,6 +154,10 @@ fn long_runs_and_sparse_reads_skip_the_window() {
     // Zeros cost nothing in a new result, and a second transfer a row in `out`.
     let rows = pad(&[64, 200], &[[0, 0], [100, 100]], PadMode::Constant, 0);
     assert_eq!([route_of(&rows, true), route_of(&rows, false)], [Route::Direct, Route::OneTile]);
+    // Far from the core, rows of under 2 KB are faster by way of the window.
+    let crop = |rows, kept| route_of(&slice(FLOATS, &[rows, 600], &format!(":, :{kept}")), true);
+    assert_eq!([crop(1000, 500), crop(2000, 512)], [Route::Direct, Route::Direct]);
+    assert_eq!(crop(2000, 500), Route::Tiles(vec![65, 500]));
     // Up to a KB, nothing is priced.
     assert_eq!(route_of(&slice(BYTES, &[1024], ""), true), Route::OneTile);
     assert_eq!(route_of(&slice(BYTES, &[1025], ""), true), Route::Direct);
@@ -275,10 +279,13 @@ fn packs_go_by_rectangles_by_sequences_or_directly() {
     // A large batch is cut across, so that each sequence still crosses in one long run.
     assert_eq!(first(&[100; 5000], None, 1, batch_first), (100, Tiles { ranks: 1310, rectangle: true }));
     // Rows go direct once they cost less than the window's copies.
-    assert_eq!(first(&[100; 2], None, 90, batch_first).1, Tiles { ranks: 2, rectangle: true });
-    assert_eq!(first(&[100; 2], None, 150, batch_first).1, Direct);
-    // Long rows, or whole steps that are already in order.
-    assert_eq!(first(&[100; 32], None, 256, batch_first).1, Direct);
+    assert_eq!(first(&[100; 2], None, 150, batch_first).1, Tiles { ranks: 2, rectangle: true });
+    assert_eq!(first(&[100; 2], None, 200, batch_first).1, Direct);
+    // In a pack that is far from the core, they must be longer for that.
+    assert_eq!(first(&[100; 16], None, 256, batch_first).1, Direct);
+    assert_eq!(first(&[100; 32], None, 256, batch_first).1, Tiles { ranks: 32, rectangle: false });
+    assert_eq!(first(&[100; 32], None, 512, batch_first).1, Direct);
+    // Whole steps are already in order.
     assert_eq!(first(&[100; 32], None, 16, time_first).1, Direct);
 }
 

@@ -64,6 +64,9 @@ pub trait Host {
     /// Carries out `transfers`, in order.
     fn carry(&mut self, window: &mut [u8], transfers: &[Transfer]);
 
+    /// Says that transfers will write every byte of a new result, so that it need not start as zeros.
+    fn will_cover(&mut self, _result: usize) {}
+
     /// Carries `pieces`, which do not overlap where they are written.
     fn carry_pieces(&mut self, window: &mut [u8], flow: Flow, pieces: &[Piece]) {
         for &Piece { item, own, joined, run } in pieces {

@@ -32,6 +32,7 @@ impl Stream<'_> {
         // Every row is a stretch of one that is twice as long, and changes in its middle.
         self.fill_window(elements[0], width, SOURCE, row);
         self.fill_window(elements[1], width, SOURCE + row, row);
+        self.cover(result, layout.bytes() as i64);
         let (mut table, mut written) = (Places::default(), 0);
         for places in places.chunks((self.tuning.tile() / row) as usize) {
             table.set(places.len(), |index| row as u32 - places[index] * width as u32);

@@ -19,11 +19,11 @@ pub use host::{Flow, Piece, Transfer};
 use crate::dtype::Element;
 use crate::kernels::{self, SLACK};
 use crate::picture::MAX_SIDE;
-use crate::plan::Tuning;
 use crate::plan::kernel::choose;
 use crate::plan::shuffle::Shuffles;
 use crate::plan::strips::{GROUP, MAX_KEPT_BYTES};
 use crate::plan::walk::{Axis, Walk};
+use crate::plan::{Tuning, cost};
 use list::StandIn;
 use std::ops::Range;
 use window::{Pattern, Window};
@@ -82,6 +82,16 @@ impl<'a> Stream<'a> {
         match &self.stand_in {
             Some(list) if list.buffer == from || list.buffer == to => self.carry_items(from, to, walk),
             _ => self.window.carry(from, to, walk),
+        }
+    }
+
+    /// Says that every byte of a result is about to be written, in runs like this one. Short ones
+    /// are faster into a result that has been cleared, since that leaves it in the cache.
+    #[inline(never)]
+    fn cover(&mut self, result: usize, run: i64) {
+        let is_list = self.stand_in.as_ref().is_some_and(|list| list.buffer == Buffer::result(result));
+        if self.zeroed && !is_list && run >= 2 * cost::LONG_RUN {
+            self.window.will_cover(result);
         }
     }
 

@@ -77,11 +77,11 @@ impl Stream<'_> {
             }
             let image = mv.index as i64 * channels * mv.y.result * mv.x.result;
             let dst = (image + first * whole.row + columns.start * whole.pixel) * width;
-            self.carry(
-                Buffer::WINDOW,
-                Buffer::result(0),
-                &walk_box([TILE, dst], [tile, whole], [channels, rows, across], width),
-            );
+            let out = walk_box([TILE, dst], [tile, whole], [channels, rows, across], width);
+            if dst == 0 {
+                self.cover(0, out.run);
+            }
+            self.carry(Buffer::WINDOW, Buffer::result(0), &out);
         }
     }
 

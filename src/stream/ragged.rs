@@ -184,6 +184,9 @@ impl Job<'_, '_> {
         if ranks.start == 0 && ranks.end >= first.live {
             // Whole steps follow one another in the pack.
             let bytes = last.packed + (last.steps.end - last.steps.start) * last.live * row - first.packed;
+            if self.packing && first.packed == 0 {
+                self.stream.cover(0, bytes);
+            }
             if bytes > 0 {
                 carry(self.stream, self.packing, None, Some(0), &mut Walk::new(TILE, first.packed, bytes));
             }

@@ -12,6 +12,7 @@ impl Stream<'_> {
         let Encoding { dtype, channels, planar, color, scaling } = *encoding;
         let (width, source) = (dtype.width() as i64, Strides::new(channels, planar, 1, pixels));
         let step = (self.tuning.tile() / (4 * width)).max(1);
+        self.cover(0, 4 * step.min(pixels));
         for first in (0..pixels).step_by(step as usize) {
             let count = step.min(pixels - first);
             let mut planes = Strides::new(channels, true, 1, count);

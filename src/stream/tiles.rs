@@ -92,6 +92,9 @@ impl Stream<'_> {
                 out.push(Axis { len, src, dst });
                 (src, dst) = (src * len, dst * size);
             }
+            if out.dst == 0 {
+                self.cover(result, out.run);
+            }
             self.carry(Buffer::WINDOW, Buffer::result(result), &out);
 
             let Some(axis) = (0..shape.len()).rfind(|&axis| tile[axis].end < shape[axis]) else { return };

@@ -54,6 +54,11 @@ impl<'a> Window<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn will_cover(&mut self, result: usize) {
+        self.host.will_cover(result);
+    }
+
     /// Has the host copy `walk`, by the time that the bytes are next seen or the window is dropped.
     pub fn carry(&mut self, from: Buffer, to: Buffer, walk: &Walk) {
         let (run, by_words) = (walk.run as i32, cost::loops(walk.run, walk.runs()).into());

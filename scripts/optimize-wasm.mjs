@@ -22,6 +22,9 @@ const BASELINE =
 const PANICS =
   /::panicking::|slice_error_fail|slice_index_fail|len_mismatch_fail|(unwrap|expect)_failed|panic_already|fmt.*::Debug.*::fmt/;
 
+/** What those messages print. They stay in the function table, and would keep Rust's formatter alive. */
+const PANIC_ARGUMENTS = /^<(&str|u32|core.*::Borrow(Mut)?Error) as .*::Display>::fmt|::Write>::write_fmt/;
+
 /** js-sys leaves these in the function table. Only a Rust closure handed to JavaScript would call one. */
 const CLOSURE_SHIMS = /^wasm_bindgen.*::convert::closures::/;
 
@@ -56,7 +59,7 @@ export function optimizeWasm(bytes, { simd }) {
   const functions = new Map(all.map((func) => [binaryen.getFunctionInfo(func).name, func]));
   for (const [name, func] of functions) {
     // The checks stay, and still trap. Only the formatting goes.
-    if (PANICS.test(name) || CLOSURE_SHIMS.test(name)) setBody(func, module.unreachable());
+    if ([PANICS, PANIC_ARGUMENTS, CLOSURE_SHIMS].some((names) => names.test(name))) setBody(func, module.unreachable());
   }
   if (simd) restoreNarrowing(module, functions);
   if (!module.validate()) throw new Error('A replaced function body does not fit its signature.');

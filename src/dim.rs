@@ -62,16 +62,23 @@ impl<'a> Dim<'a> {
             Self::Unknown => Self::Unknown,
         }
     }
+
+    /// As `to_string`, without the formatter, which would add a KB to the wasm.
+    pub(crate) fn text(self) -> String {
+        match self {
+            Self::Known(size) => size.to_string(),
+            Self::Named(name, 0) => name.into(),
+            Self::Named(name, offset) => {
+                [name, if offset > 0 { "+" } else { "" }, &offset.to_string()].into_iter().collect()
+            }
+            Self::Unknown => "null".into(),
+        }
+    }
 }
 
 impl fmt::Display for Dim<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Known(size) => write!(formatter, "{size}"),
-            Self::Named(name, 0) => formatter.write_str(name),
-            Self::Named(name, offset) => write!(formatter, "{name}{offset:+}"),
-            Self::Unknown => formatter.write_str("null"),
-        }
+        formatter.write_str(&self.text())
     }
 }
 
@@ -79,7 +86,7 @@ impl ToFact for Dim<'_> {
     fn to_fact(&self) -> Fact {
         match *self {
             Self::Known(size) => Fact::Integer(size),
-            Self::Named(..) => Fact::Text(self.to_string()),
+            Self::Named(..) => Fact::Text(self.text()),
             Self::Unknown => Fact::Null,
         }
     }

@@ -1,14 +1,17 @@
 /** The module inside the bundle, so that there is no file to serve or to lose. See `scripts/inline-wasm.mjs`. */
 
-import { byteOfCode, lastPrefix, length, text } from '#wasm-text';
+import { decoder, text } from '#wasm-text';
+
+interface Decoder {
+  readonly memory: WebAssembly.Memory;
+  /** Turns the text at the start of the memory into the module, and returns its length. */
+  decode(): number;
+}
 
 export function compile(): WebAssembly.Module {
-  // This loop mostly runs before it is optimised, when locals are faster than imports.
-  const [codes, table, count, last] = [text, byteOfCode, length, lastPrefix];
-  const bytes = new Uint8Array(count);
-  for (let index = 0, at = 0; index < count; index++) {
-    const code = codes.charCodeAt(at++);
-    bytes[index] = table[code > last ? code : 128 * code + codes.charCodeAt(at++)] as number;
-  }
-  return new WebAssembly.Module(bytes);
+  const instance = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(decoder)));
+  const { memory, decode } = instance.exports as unknown as Decoder;
+  const bytes = new Uint8Array(memory.buffer);
+  new TextEncoder().encodeInto(text, bytes);
+  return new WebAssembly.Module(bytes.subarray(0, decode()));
 }

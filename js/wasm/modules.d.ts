@@ -1,9 +1,6 @@
 declare module '#wasm-text' {
   export const text: string;
-  /** A character up to this one starts a pair. */
-  export const lastPrefix: number;
-  export const length: number;
-  export const byteOfCode: readonly number[];
+  export const decoder: readonly number[];
 }
 
 declare module '#wasm-module' {

@@ -173,7 +173,9 @@ fn is_outside(bound: Dim, size: Dim, margin: i64) -> bool {
 fn out_of_bounds(slice: Fact, axis: usize, shape: Dims, closed: bool) -> Error {
     let size = shape.get(axis);
     let (kind, max) = if closed { ("bounds", size) } else { ("an index", size.plus(-1)) };
-    let min = size.known().map_or_else(|| Fact::Text(format!("-({size})")), |size| Fact::Integer(-size));
+    let min = size
+        .known()
+        .map_or_else(|| Fact::Text(String::from("-(") + &size.text() + ")"), |size| Fact::Integer(-size));
     if max == Dim::Known(-1) {
         return error!(
             OutOfBounds,

@@ -126,7 +126,7 @@ impl<'a> Notation<'a> for Masked<'a, '_> {
 
     /// As text that `slice` reads back as the same indices.
     fn print(&self) -> Vec<Fact> {
-        let bound = |bound: Option<Dim>| bound.map_or(String::new(), |bound| bound.to_string());
+        let bound = |bound: Option<Dim>| bound.map_or(String::new(), Dim::text);
         let print = |position| match self.index(position) {
             Index::Ellipsis => "...".into(),
             Index::NewAxis => "None".into(),

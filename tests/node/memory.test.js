@@ -11,12 +11,12 @@ import { seeded } from '../support/random.js';
 
 const MIB = 2 ** 20;
 
-// The package starts its instance on first use, so this sees every one.
+// The package starts its instance on first use, so this sees every one, after the one that decodes it.
 const memories = [];
 WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
   construct(Instance, args) {
     const instance = new Instance(...args);
-    memories.push(instance.exports.memory);
+    if (!instance.exports.decode) memories.push(instance.exports.memory);
     return instance;
   },
 });

@@ -8,7 +8,7 @@ import type { Tensor } from '../types.js';
 import { copyInto, type Elements, KIND } from './arrays.js';
 import { carryAll } from './carry.js';
 import { type Arguments, Crossing, type Entry } from './crossing.js';
-import { type Held, holdNew, holdOut, isMade, make, UNMADE } from './held.js';
+import { type Held, holdNew, holdOut, isMade, make, newArray, UNMADE } from './held.js';
 import type { Numbers } from './numbers.js';
 import { type Heap, heap, isCurrent, replay } from './runtime.js';
 
@@ -75,21 +75,22 @@ export function runRepeatable(entry: Entry, args: Arguments): Tensor {
   const { plan } = seen;
   if (!plan || !isCurrent(plan.memory)) return runAndKeep(entry, args, seen, slot);
 
-  const { shape, length, memory, transfers, result } = plan;
+  const { length, memory, transfers, result } = plan;
   if (!transfers && !result) return new Crossing(args).enter(entry).result();
-  const held = out
-    ? holdOut(out, kind, shape, length, args)
-    : holdNew(kind, { dtype: kind.dtype, shape: shape.slice(), data: UNMADE }, length);
+  const shape = plan.shape.slice();
+  const given = out && holdOut(out, kind, shape, length, args);
+  const tensor: Tensor = { dtype: kind.dtype, shape, data: given ? (given.data as Elements) : UNMADE };
   if (transfers) {
+    const held = given ?? holdNew(kind, tensor, length);
     carryAll(memory, 0, transfers, 0, transfers.length, inputs, [held]);
     if (!isMade(held)) make(held);
   } else {
     copyInto(memory.elements[kind.code] as Elements, input.elements, plan.inputAt);
     replay(slot);
-    if (out) copyInto(held.elements, result as Elements, 0);
-    else make(held, result);
+    if (given) copyInto(given.elements, result as Elements, 0);
+    else tensor.data = newArray(kind, result as Elements, shape);
   }
-  return held.tensor ?? { dtype: kind.dtype, shape: shape.slice(), data: held.data as Elements };
+  return tensor;
 }
 
 function runAndNote(entry: Entry, args: Arguments, seen: Seen): Tensor {

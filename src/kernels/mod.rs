@@ -26,6 +26,7 @@ mod convolve;
 mod float16;
 mod halve;
 mod levels;
+mod pack;
 mod rows;
 mod shuffle;
 #[cfg(test)]
@@ -35,6 +36,7 @@ mod transpose;
 pub use add::add;
 pub use convolve::{Pass, convolve};
 pub use levels::{denormalize, normalize, to_float16, to_gray};
+pub use pack::pack_by_squares;
 pub use rows::{Places, RowTable, copy_by_table};
 
 use crate::plan::kernel::{Chosen, Kernel, VECTOR};

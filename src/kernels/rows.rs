@@ -199,6 +199,10 @@ impl Places {
         self.bound = bound;
     }
 
+    pub(super) fn bound(&self) -> u32 {
+        self.bound
+    }
+
     pub fn offsets(&self) -> &[u32] {
         &self.offsets
     }

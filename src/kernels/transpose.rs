@@ -189,7 +189,7 @@ unsafe fn squares<const N: usize>(
 }
 
 #[inline(always)]
-fn interleave<const N: usize>(rows: [v128; N]) -> [v128; N] {
+pub(super) fn interleave<const N: usize>(rows: [v128; N]) -> [v128; N] {
     let mut zipped = rows;
     unrolled!(row in 0..N / 2 => (zipped[2 * row], zipped[2 * row + 1]) = zip(16 / N, rows[row], rows[row + N / 2]));
     zipped

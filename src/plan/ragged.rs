@@ -2,7 +2,7 @@
 
 use super::walk::{Axis, Walk};
 use super::{Tuning, cost};
-use crate::moves::{RaggedMove, Spread};
+use crate::moves::{Direction, RaggedMove, Spread};
 use std::ops::Range;
 
 /// The most sequences in a tile, which bounds the table of their places.
@@ -105,6 +105,12 @@ impl<'a> Ragged<'a> {
     /// each has left the cache before the next step wants the rest of its line.
     pub fn gap(&self, steps: i64) -> i64 {
         if !self.time_first() && self.row < 64 && steps * self.row % 512 == 0 { 64 } else { 0 }
+    }
+
+    /// Whether to pack `ranks` sequences by squares of vectors, rather than row by row.
+    pub fn by_squares(&self, ranks: i64) -> bool {
+        let packs = matches!(self.mv.direction, Direction::Pack);
+        packs && self.tuning.vectors && matches!(self.row, 4 | 8) && !self.time_first() && ranks >= 4
     }
 
     /// Whether neighbouring ranks lie evenly apart in one buffer, so that one walk serves many.

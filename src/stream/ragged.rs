@@ -6,7 +6,7 @@
 use super::host::Flow;
 use super::{Buffer, SOURCE, Stream, TILE};
 use crate::dtype::Element;
-use crate::kernels::{Places, RowTable, copy_by_table};
+use crate::kernels::{Places, RowTable, copy_by_table, pack_by_squares};
 use crate::moves::{Direction, RaggedMove, Spread};
 use crate::plan::ragged::{Band, GROUP, Ragged, Route, Stretch};
 use crate::plan::walk::{Axis, Walk};
@@ -85,8 +85,9 @@ impl Job<'_, '_> {
         let gap = plan.gap(steps);
         let place = |column: i64| column * column_stride + column / GROUP * gap;
         let column = |rank| if by_sequence { plan.sequence(rank) } else { rank - ranks.start };
-        self.places.set((ranks.end - ranks.start) as usize, |index| {
-            place(column(ranks.start + index as i64)) as u32
+        // Squares read the places four at a time.
+        self.places.set(((ranks.end - ranks.start) as usize).next_multiple_of(4), |index| {
+            place(column((ranks.start + index as i64).min(ranks.end - 1))) as u32
         });
 
         let spread = |job: &mut Self| {
@@ -109,23 +110,34 @@ impl Job<'_, '_> {
                 );
             }
         }
-        let mut packed = TILE;
-        for band in &stretch.bands {
-            let (live, steps) = (live_ranks(band, &ranks), band.steps.end - band.steps.start);
-            let table = RowTable {
-                places: &self.places,
-                count: live as usize,
-                first: (SOURCE + (band.steps.start - stretch.steps.start) * step_stride) as usize,
-                step_stride: step_stride as usize,
-                steps: steps as usize,
-                row: row as usize,
-                packed: packed as usize,
-                gather: self.packing,
-            };
-            copy_by_table(self.stream.window(), &table);
-            packed += live * steps * row;
-        }
+        self.move_rows(stretch, &ranks, step_stride);
         if self.packing { self.carry_packed(stretch, ranks) } else { spread(self) }
+    }
+
+    /// Runs the kernel between the two areas of the window.
+    fn move_rows(&mut self, stretch: &Stretch, ranks: &Range<i64>, step_stride: i64) {
+        let mut table = RowTable {
+            places: &self.places,
+            count: self.places.offsets().len(),
+            first: SOURCE as usize,
+            step_stride: step_stride as usize,
+            steps: (stretch.steps.end - stretch.steps.start) as usize,
+            row: self.plan.row as usize,
+            packed: TILE as usize,
+            gather: self.packing,
+        };
+        let sizes =
+            |band: &Band| (live_ranks(band, ranks) as usize, (band.steps.end - band.steps.start) as usize);
+        let (window, mut bands) = (self.stream.window(), stretch.bands.iter().map(sizes));
+        if self.plan.by_squares(ranks.end - ranks.start) {
+            return pack_by_squares(window, &table, &mut bands);
+        }
+        for band in bands {
+            (table.count, table.steps) = band;
+            copy_by_table(window, &table);
+            table.first += table.steps * table.step_stride;
+            table.packed += table.steps * table.count * table.row;
+        }
     }
 
     fn carry_rectangle(

@@ -61,3 +61,8 @@ pub fn direct(walk: &Walk, total: i64) -> i64 {
 pub fn carry(walk: &Walk) -> i64 {
     CALL + walk.runs() * run(walk.run)
 }
+
+/// Writing a fill or an echo straight to a result. A short run shares its cache lines with data, and fetches them again.
+pub fn border(bytes: i64, runs: i64) -> i64 {
+    CALL + runs * run(bytes) * if bytes < LONG_RUN { 2 } else { 1 }
+}

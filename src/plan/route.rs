@@ -47,8 +47,9 @@ pub fn route(work: &dyn Moves, whole: &Tile, width: i64, zeroed: bool, tuning: T
         }
         let moved = walk.runs() * walk.run;
         direct += match (mv.source, walk.repeated_bytes()) {
-            (Source::Fill(_), Some(run)) => cost::CALL + moved / run * cost::run(run),
-            _ => cost::direct(&walk, bytes),
+            (Source::Input { .. }, _) => cost::direct(&walk, bytes),
+            (Source::Fill(_), Some(run)) => cost::border(run, moved / run),
+            _ => cost::border(walk.run, walk.runs()),
         };
         if let Source::Input { .. } = mv.source {
             stage(&mut walk, &mut carry);

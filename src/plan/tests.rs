@@ -158,6 +158,9 @@ fn long_runs_and_sparse_reads_skip_the_window() {
     let crop = |rows, kept| route_of(&slice(FLOATS, &[rows, 600], &format!(":, :{kept}")), true);
     assert_eq!([crop(1000, 500), crop(2000, 512)], [Route::Direct, Route::Direct]);
     assert_eq!(crop(2000, 500), Route::Tiles(vec![65, 500]));
+    // So are long rows with borders of many short runs.
+    assert_eq!(route_of(&pad(&[30, 750], &[[0, 0], [24, 24]], PadMode::Reflect, 0), true), Route::OneTile);
+    assert_eq!(route_of(&pad(&[30, 750], &[[0, 0], [8, 8]], PadMode::Reflect, 0), true), Route::Direct);
     // Up to a KB, nothing is priced.
     assert_eq!(route_of(&slice(BYTES, &[1024], ""), true), Route::OneTile);
     assert_eq!(route_of(&slice(BYTES, &[1025], ""), true), Route::Direct);

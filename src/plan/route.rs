@@ -9,6 +9,9 @@ use crate::shape::PerAxis;
 /// A result this small is one tile, since pricing its moves would take longer than running them.
 const SMALL_BYTES: i64 = 1024;
 
+/// A tile may be a wide one until its runs are this long on both sides. Longer ones gain nothing.
+const WIDE_TILE_RUN: i64 = 4 * cost::LONG_RUN;
+
 /// How many items of a list are priced.
 const SAMPLE_ITEMS: usize = 8;
 
@@ -77,11 +80,10 @@ pub fn tiles(whole: &Tile, lead: &[Span], width: i64, tuning: Tuning) -> Route {
             return Route::OneTile;
         };
         let write_run = sides[write_axis..].iter().product::<i64>() * width;
-        let read = reading_edge(lead, &sides).filter(|&(axis, _)| axis != write_axis);
-        let read_run = read.map_or(i64::MAX, |(_, run)| run * width);
-        let axis =
-            read.filter(|_| read_run < write_run.min(cost::LONG_RUN)).map_or(write_axis, |(axis, _)| axis);
-        let short_runs = read_run.min(write_run) < cost::LONG_RUN.min(bytes);
+        let (read_axis, read_run) =
+            reading_edge(lead, &sides).map_or((write_axis, i64::MAX), |(axis, run)| (axis, run * width));
+        let axis = if read_run < write_run.min(cost::LONG_RUN) { read_axis } else { write_axis };
+        let short_runs = read_run.min(write_run) < WIDE_TILE_RUN.min(bytes);
         let budget = if short_runs { tuning.wide_tile() } else { tuning.tile() };
         let slab = bytes / sides[axis];
         let side = (2 * sides[axis]).min(whole[axis].end).min(budget / slab);

@@ -174,8 +174,10 @@ fn tiles_are_ranges_of_the_result_unless_it_is_transposed() {
     assert_eq!(tiles(transpose(FLOATS, &[640, 640, 3], &[2, 0, 1])), Route::Tiles(vec![3, 17, 640]));
     // Both sides need long runs, so this one is larger.
     assert_eq!(tiles(transpose(FLOATS, &[4096, 4096], &[1, 0])), Route::Tiles(vec![256, 512]));
-    // Whole rows of the result fit in one of the usual size.
-    assert_eq!(tiles(transpose(FLOATS, &[84, 8400], &[1, 0])), Route::Tiles(vec![382, 84]));
+    // So is one that has whole rows of one side, unless they are so few that the other's runs are long.
+    assert_eq!(tiles(transpose(FLOATS, &[84, 8400], &[1, 0])), Route::Tiles(vec![1400, 84]));
+    assert_eq!(tiles(transpose(FLOATS, &[8400, 84], &[1, 0])), Route::Tiles(vec![84, 1400]));
+    assert_eq!(tiles(transpose(FLOATS, &[8, 8192], &[1, 0])), Route::Tiles(vec![4096, 8]));
 }
 
 /// The kernel's name, and for a shuffle its group and the loads of each step.

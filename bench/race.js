@@ -54,12 +54,12 @@ function shortestTurnMs() {
  *
  * A collection, and the page faults after it, cost more than many calls. In turns of equal time, the
  * fastest contestant would allocate most and meet most of them. So a turn also ends at `TURN_BYTES`, of
- * which a call makes `bytes`. Turns come in a new order each round, and each follows an untimed one.
+ * which a call makes `bytes`. Turns come in a new order each round, and each follows `turnMs` untimed.
  */
 export async function race(contestants, { bytes = 0, rounds = 151, turnMs = 1, warmUpMs = 80 } = {}) {
   const [entries, shortestMs] = [[], shortestTurnMs()];
-  const callsFor = (micros) =>
-    Math.round(Math.min((1000 * turnMs) / micros, Math.max(TURN_BYTES / bytes, (1000 * shortestMs) / micros)));
+  const timedCalls = ({ calls, estimate }) =>
+    Math.min(calls, Math.max(1, Math.round(TURN_BYTES / bytes), Math.round((1000 * shortestMs) / estimate)));
   for (const [name, run] of Object.entries(contestants)) {
     const first = run();
     const entry = { name, run, isAsync: first instanceof Promise, calls: 1, estimate: Infinity, times: [] };
@@ -67,7 +67,7 @@ export async function race(contestants, { bytes = 0, rounds = 151, turnMs = 1, w
     for (const end = performance.now() + warmUpMs; performance.now() < end; ) {
       // The best, since one pause would shrink every turn to a single cold call. A coarse clock can read 0.
       entry.estimate = Math.min(entry.estimate, (await time(entry, entry.calls)) || Infinity);
-      entry.calls = Math.max(1, Math.min(4 * entry.calls, callsFor(entry.estimate)));
+      entry.calls = Math.max(1, Math.min(4 * entry.calls, Math.round((turnMs * 1000) / entry.estimate)));
     }
     entries.push(entry);
     // Engines install optimised code, and free dead buffers, between tasks.
@@ -78,7 +78,7 @@ export async function race(contestants, { bytes = 0, rounds = 151, turnMs = 1, w
       const turnsLong = Math.floor(entry.estimate / (2000 * turnMs));
       if (round % Math.max(1, Math.min(turnsLong, Math.floor(rounds / MIN_TURNS))) !== 0) continue;
       if (turnsLong < 4) await time(entry, entry.calls);
-      entry.times.push(await time(entry, entry.calls));
+      entry.times.push(await time(entry, timedCalls(entry)));
     }
   }
   return Object.fromEntries(entries.map(({ name, times }) => [name, times.sort((a, b) => a - b)[times.length >> 1]]));

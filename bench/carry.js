@@ -2,16 +2,11 @@
 
 import { bytesOf } from '../tests/support/dtypes.js';
 
-export const WINDOW_BYTES = 128 << 10;
-/** The window, and after it room for a kernel to write as much again. */
-export const memory = new WebAssembly.Memory({ initial: 5 });
-const window = new Uint8Array(memory.buffer);
+const WINDOW_BYTES = 128 << 10;
+const window = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer);
 
-/**
- * The input through the window and new results out of it. A `kernel` is given the bytes in each
- * piece of a result, and returns where it has put them.
- */
-export function carry(input, results, kernel = () => 0) {
+/** The input through the window, and new results out of it. */
+export function carry(input, results) {
   const source = bytesOf(input);
   const total = results.reduce((sum, { byteLength }) => sum + byteLength, 0);
   return () => {
@@ -25,8 +20,7 @@ export function carry(input, results, kernel = () => 0) {
         for (; read < end; read = Math.min(end, read + WINDOW_BYTES)) {
           window.set(source.subarray(read, Math.min(end, read + WINDOW_BYTES)));
         }
-        const start = kernel(length);
-        out.set(window.subarray(start, start + length), at);
+        out.set(window.subarray(0, length), at);
       }
       return out;
     });

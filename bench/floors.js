@@ -1,56 +1,25 @@
-// For each job that we lose in Node, a floor: a part of its work that no library could leave out.
+// For each job that we always lose in Node, a floor: a part of its work that no library could leave out.
 
-import binaryen from 'binaryen';
-import { carry, memory, WINDOW_BYTES } from './carry.js';
 import { dataOf, filled } from './data.js';
 import { JOBS } from './jobs.js';
 import { raceJob } from './race.js';
 
 const tagOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag).get;
 
-/** Past the window, and out of its cache sets. */
-const COPY_START = WINDOW_BYTES + 1088;
-
-/** A kernel that only loads and stores each vector, in order. */
-function compileCopy() {
-  const move = (at) =>
-    `(v128.store offset=${COPY_START + at} (local.get $at) (v128.load offset=${at} (local.get $at)))`;
-  const module = binaryen.parseText(`(module
-    (import "host" "memory" (memory 1))
-    (func (export "copy") (param $bytes i32) (result i32) (local $at i32)
-      (loop $next
-        ${[0, 16, 32, 48].map(move).join(' ')}
-        (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 64))) (local.get $bytes))))
-      (i32.const ${COPY_START})))`);
-  module.setFeatures(binaryen.Features.SIMD128);
-  return new WebAssembly.Instance(new WebAssembly.Module(module.emitBinary()), { host: { memory } }).exports.copy;
-}
-
-/** One of the jobs with targets, and a floor that is made from it. */
-function fromJob(title, floorOf) {
-  const { kind, name, make } = JOBS.find(({ name }) => name.startsWith(title));
-  const withFloor = (job) => ({ ...job, floor: floorOf(job) });
-  return { kind, name, make: () => withFloor(make()) };
-}
-
-/** The carry, with a copy of the `share` of the result that is not padding. */
-const carryAndCopy = (share) => (job) => {
-  const copy = compileCopy();
-  return carry(job.x.data, [job.loop()], (bytes) => copy(share * bytes));
-};
-
-/** Both results are allocated and the ids are written, unchecked. The mask stays empty. */
-function idsOnly({ lists, loop }) {
-  const words = 2 * loop()[0].length;
-  const pitch = words / lists.length;
-  return () => {
-    const [padded, mask] = [new Int32Array(words), new Int32Array(words)];
+/** The job with a target. Its floor copies a mask that is ready, and writes the ids unchecked. */
+function paddingTokenLists() {
+  const job = JOBS.find(({ name }) => name.startsWith('padBatch')).make();
+  const [{ lists }, [, mask]] = [job, job.loop()];
+  const pitch = (2 * mask.length) / lists.length;
+  const floor = () => {
+    const padded = new Int32Array(2 * mask.length);
     for (let row = 0; row < lists.length; row++) {
       const ids = lists[row];
       for (let index = 0, at = row * pitch; index < ids.length; index++, at += 2) padded[at] = ids[index];
     }
-    return [padded, mask];
+    return [padded, new BigInt64Array(mask)];
   };
+  return { ...job, floor };
 }
 
 const LENGTHS = Array.from({ length: 1000 }, (_, index) => 1 + (index % 16));
@@ -94,18 +63,15 @@ function cuttingShortSequences() {
 }
 
 const LOST_JOBS = [
-  fromJob('letterbox and normalise', carryAndCopy(480 / 640)),
-  fromJob('HWC to CHW', carryAndCopy(1)),
-  fromJob('transpose', carryAndCopy(1)),
-  fromJob('padBatch', idsOnly),
+  { kind: 'mixed', name: 'padBatch of 64 lists of up to 256 ids', make: paddingTokenLists },
   { kind: 'other', name: 'padSequence of 1,000 tensors of up to 16 floats', make: paddingShortSequences },
   { kind: 'other', name: 'unpadSequence of 1,000 rows of up to 16 floats', make: cuttingShortSequences },
 ];
 
-export async function floors({ builds, peers, report }) {
+export async function floors({ builds, report }) {
   const rows = [];
   for (const { kind, name, make } of LOST_JOBS) {
-    rows.push({ kind, name, ...(await raceJob(make(), { builds, peers, rounds: 451 })) });
+    rows.push({ kind, name, ...(await raceJob(make(), { builds, rounds: 451 })) });
     await report(rows.at(-1));
   }
   return rows;

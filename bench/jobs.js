@@ -96,7 +96,9 @@ function adding(x) {
 
 function tokenLists() {
   const random = seeded(64);
-  const lists = random.list(64, (index) => random.list(index ? random.int(16, 256) : 256, () => random.int(0, 30_521)));
+  // Without `| 0`, the engine would hold some lists as floats, which a tokenizer's are not.
+  const id = () => random.int(0, 30_521) | 0;
+  const lists = random.list(64, (index) => random.list(index ? random.int(16, 256) : 256, id));
   const ours = (tp) => {
     const { padded, mask } = tp.padBatch(lists);
     return [padded.data, mask.data];

@@ -16,6 +16,7 @@ import { resultFromPage, scriptPage } from '../scripts/browsers.mjs';
 import { installPackages } from '../scripts/install.mjs';
 import { ISOLATED } from '../scripts/serve.mjs';
 import { condaEnvironment, ROOT, run } from '../scripts/toolchain.mjs';
+import { floors } from './floors.js';
 import { runSuite } from './host.js';
 import * as native from './native.js';
 import * as suites from './suites.js';
@@ -36,12 +37,7 @@ const { values } = parseArgs({
 });
 const full = !values.quick && values.suite === 'jobs';
 const settings = {
-  ...{
-    suite: values.suite,
-    only: values.only,
-    peers: full || (!values.quick && values.suite === 'floors'),
-    scalar: full,
-  },
+  ...{ suite: values.suite, only: values.only, peers: full, scalar: full },
   ...{ seed: Number(values.seed), cases: Number(values.cases) },
   ...{ minBytes: Number(values['min-bytes']), maxBytes: Number(values['max-bytes']) },
 };
@@ -80,9 +76,7 @@ async function inBrowser(browser) {
 }
 
 async function inNode() {
-  // The floors need binaryen, which no other suite should have in its process.
-  const floors = values.suite === 'floors' ? await import('./floors.js') : {};
-  const rows = await runSuite({ ...suites, ...native, ...floors }, settings, {
+  const rows = await runSuite({ ...suites, ...native, floors }, settings, {
     report: (row) => console.error(line(row)),
   });
   return { version: `Node ${Number.parseInt(process.versions.node, 10)}`, rows };

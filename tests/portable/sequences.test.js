@@ -99,3 +99,18 @@ test('padBatch converts integers exactly, and nothing else', () => {
   assertRefused(() => tp.padBatch([Float32Array.of(1)], { dtype: 'int64' }), 'INVALID_DTYPE');
   assertRefused(() => tp.padBatch([Int32Array.of(1), Int16Array.of(1)]), 'INVALID_DTYPE');
 });
+
+test('ids are packed right whatever the batch, with sequences that end within a square', () => {
+  for (const dtype of ['int32', 'int64']) {
+    for (const [batch, steps] of [[4, 1], [5, 7], [6, 128], [7, 9001], [259, 64], [3001, 50]]) {
+      const x = iota([batch, steps], dtype);
+      const lengths = Array.from({ length: batch }, (_, index) => 1 + ((index * index * 7 + steps - 1) % steps));
+      const order = [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a]);
+      const expected = Array.from({ length: steps }, (_, step) =>
+        order.filter((index) => lengths[index] > step).map((index) => index * steps + step),
+      ).flat();
+      const { data } = tp.packPaddedSequence(x, lengths, { batchFirst: true, enforceSorted: false });
+      assert.equal(data.data.join(), expected.join(), `${dtype} [${batch}, ${steps}]`);
+    }
+  }
+});

@@ -151,8 +151,9 @@ impl<'a> Ragged<'a> {
     fn direct_cost(&self, band: &Band) -> i64 {
         let ranks = if self.fills { self.batch() } else { band.live };
         let (walks, each) = if self.strided() { (1, ranks) } else { (ranks, 1) };
-        let (mut cost, total) = (0, self.batch() * self.length(0) * self.row);
-        self.walks(band, 0..each, &mut |_, walk| cost = cost::direct(walk, total));
+        // It leaves out `cost::waiting`: in browsers, a large pack of long rows is slower through the window.
+        let mut cost = 0;
+        self.walks(band, 0..each, &mut |_, walk| cost = cost::carry(walk));
         walks * cost
     }
 }

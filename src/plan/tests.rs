@@ -286,11 +286,8 @@ fn packs_go_by_rectangles_by_sequences_or_directly() {
     // Rows go direct once they cost less than the window's copies.
     assert_eq!(first(&[100; 2], None, 150, batch_first).1, Tiles { ranks: 2, rectangle: true });
     assert_eq!(first(&[100; 2], None, 200, batch_first).1, Direct);
-    // In a pack that is far from the core, they must be longer for that.
-    assert_eq!(first(&[100; 16], None, 256, batch_first).1, Direct);
-    assert_eq!(first(&[100; 32], None, 256, batch_first).1, Tiles { ranks: 32, rectangle: false });
-    assert_eq!(first(&[100; 32], None, 512, batch_first).1, Direct);
-    // Whole steps are already in order.
+    // Long rows, or whole steps that are already in order.
+    assert_eq!(first(&[100; 32], None, 256, batch_first).1, Direct);
     assert_eq!(first(&[100; 32], None, 16, time_first).1, Direct);
 }
 
